@@ -1,0 +1,91 @@
+"""What the detector returns. Offsets count Unicode code points in the text as it was received."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any, Self
+
+MAX_CHARACTERS = 50_000
+LABELS = ("native", "neutral", "l2")
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+    CD = "cd"
+
+
+class Markup(StrEnum):
+    """The dialect that a text is written in, which decides what counts as a quote, code, link or spoiler."""
+
+    REDDIT = "reddit"
+    DISCORD = "discord"
+    SLACK = "slack"
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """One expression in a text. `form` and `meaning` are None if the glossary lacks it."""
+
+    start: int
+    end: int
+    text: str
+    form: str | None
+    meaning: str | None
+    score: float
+    """The probability that many second-language readers would not understand it."""
+    cd_score: float
+    plain: str | None = None
+    """Easier words that can stand in for `text`, inflected to fit, if there are any."""
+    tags: tuple[str, ...] = ()
+    """Any of insult, slur, sexual and vulgar."""
+    features: Mapping[str, float] = field(default_factory=dict, repr=False)
+    """What the ranker saw, for a verdict to keep. Holds no text."""
+
+    @property
+    def expression(self) -> str:
+        """The name under which mutes, verdicts and counts are kept."""
+        return self.form or self.text.lower().replace("’", "'")
+
+    def to_dict(self, *, features: bool = False) -> dict[str, Any]:
+        data = asdict(self) | {"tags": list(self.tags)}
+        if not features:
+            del data["features"]
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "tags": tuple(data.get("tags", ()))})
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """The classifier's view of one English sentence. Never stored: a record of these would be a profile."""
+
+    start: int
+    end: int
+    label: str
+    scores: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class WordScore:
+    """One cell of the heat map: the CD score of a single word."""
+
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    flags: tuple[Flag, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    heat: tuple[WordScore, ...] = ()
+    """Filled only by `scan(..., explain=True)`."""
+    cache_keys: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The sentence cache's keys for this text, so that a deletion can purge them."""
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {"flags": [f.to_dict() for f in self.flags], "sentences": [asdict(s) for s in self.sentences]}
+        return data | {"heat": [asdict(w) for w in self.heat]} if self.heat else data

@@ -1,0 +1,1 @@
+"""The outside world: records, sources, destinations, and the Redis queue and store."""
