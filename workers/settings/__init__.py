@@ -1,0 +1,104 @@
+"""One frozen settings object, read once: flags, then NATIVELIKE_* variables, then a TOML file."""
+
+import difflib
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Self, get_args, get_origin
+
+from pydantic import SecretStr, ValidationError
+
+from nativelike.model import NativelikeError
+from nativelike.workers.settings.bot import BotSettings
+from nativelike.workers.settings.pipeline import PipelineSettings
+from nativelike.workers.settings.server import ServerSettings
+from nativelike.workers.settings.sources import SourceSettings
+
+AREAS = (PipelineSettings, SourceSettings, BotSettings, ServerSettings)
+DEFAULT_FILE = Path("nativelike.toml")
+
+
+class Settings(PipelineSettings, SourceSettings, BotSettings, ServerSettings):
+    """Field `a_b` is NATIVELIKE_A_B, and in the file `a_b`, or `b` under `[a]`.
+
+    In a variable, a list is comma-separated or JSON and a mapping is JSON. NATIVELIKE_A_B_FILE names a file that
+    holds the value, which suits secrets.
+    """
+
+    @classmethod
+    def load(cls, config: Path | None = None, /, **flags: object) -> Self:
+        for name, value in flags.items():
+            if cls.is_secret(name) or (name == "redis_url" and "@" in str(value)):
+                raise NativelikeError(f"other users can see a command line, so put this secret in {variable(name)}")
+        found = _from_file(config) | _from_environment() | {name: (v, "command line") for name, v in flags.items()}
+        for name, (_, place) in found.items():
+            if name not in cls.model_fields:
+                hints = [f"; did you mean {near}?" for near in difflib.get_close_matches(name, cls.model_fields, 1)]
+                raise NativelikeError(f"{place}: there is no setting {name!r}{''.join(hints)}")
+        try:
+            return cls(**{name: _decode(name, value, place) for name, (value, place) in found.items()})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(fault["loc"][0]) if fault["loc"] else ""
+            place = f"{found[name][1]}: {name}" if name in found else "settings"
+            raise NativelikeError(f"{place}: {fault['msg']}") from None
+
+    @classmethod
+    def is_secret(cls, name: str) -> bool:
+        return SecretStr in _types(name)
+
+
+def variable(name: str) -> str:
+    return f"NATIVELIKE_{name.upper()}"
+
+
+def _types(name: str) -> set[Any]:
+    annotation = Settings.model_fields[name].annotation if name in Settings.model_fields else None
+    return {get_origin(kind) or kind for kind in (annotation, *get_args(annotation))}
+
+
+def _decode(name: str, value: object, place: str) -> object:
+    if not isinstance(value, str) or not _types(name) & {tuple, list, frozenset, dict}:
+        return value
+    if not value.lstrip().startswith(("[", "{")):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    try:
+        return json.loads(value)
+    except ValueError as error:
+        raise NativelikeError(f"{place}: {name}: not valid JSON: {error}") from None
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise NativelikeError(f"{path}: cannot be read: {getattr(error, 'strerror', 'not UTF-8')}") from None
+
+
+def _from_environment() -> dict[str, tuple[object, str]]:
+    found: dict[str, tuple[object, str]] = {}
+    for name in Settings.model_fields:
+        if value := os.environ.get(variable(name)):
+            found[name] = (value, variable(name))
+        elif f"{name}_file" not in Settings.model_fields and (path := os.environ.get(f"{variable(name)}_FILE")):
+            found[name] = (_read(Path(path)).strip(), path)
+    return found
+
+
+def _from_file(path: Path | None) -> dict[str, tuple[object, str]]:
+    named = path or os.environ.get("NATIVELIKE_CONFIG")
+    if not named and not DEFAULT_FILE.exists():
+        return {}
+    path = Path(named or DEFAULT_FILE)
+    try:
+        table = tomllib.loads(_read(path))
+    except tomllib.TOMLDecodeError as error:
+        raise NativelikeError(f"{path}: not valid TOML: {error}") from None
+    found: dict[str, tuple[object, str]] = {}
+    for key, value in table.items():
+        if isinstance(value, dict) and dict not in _types(key):
+            found |= {f"{key}_{inner}": (item, str(path)) for inner, item in value.items()}
+        else:
+            found[key] = (value, str(path))
+    return found

@@ -1,0 +1,5 @@
+from nativelike.workers.settings.area import Area
+
+
+class SourceSettings(Area):
+    """Reddit, Kafka, Discord and Slack"""
