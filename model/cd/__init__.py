@@ -1,0 +1,5 @@
+"""Contextual decomposition (CD): how much of the classifier's output is due to one span of a sentence.
+
+`reference` reads like the equations, `batched` is the same sum for many spans at once, and `engine` chooses the
+fastest implementation for a device.
+"""

@@ -1,0 +1,25 @@
+"""CD of the classifier's feed-forward layers. Every activation is split into beta (due to the span) and gamma."""
+
+import torch
+from torch import Tensor, nn
+
+from nativelike.model.classifier import Classifier
+
+TINY = 1e-12
+
+
+def linear(layer: nn.Linear, beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
+    """The bias is shared in proportion to the size of each part (Singh, Murdoch and Yu 2019)."""
+    beta, gamma = beta @ layer.weight.T, gamma @ layer.weight.T
+    bias = layer.bias / (beta.abs() + gamma.abs() + TINY)
+    return beta + bias * beta.abs(), gamma + bias * gamma.abs()
+
+
+def tanh(beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
+    whole, of_beta, of_gamma = torch.tanh(beta + gamma), torch.tanh(beta), torch.tanh(gamma)
+    return (of_beta + whole - of_gamma) / 2, (of_gamma + whole - of_beta) / 2
+
+
+def head(network: Classifier, beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
+    """From the parts of the pooled BiLSTM output to the parts of y."""
+    return linear(network.outer, *tanh(*linear(network.inner, beta, gamma)))

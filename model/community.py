@@ -1,0 +1,77 @@
+"""What one community has taught the detector: its own entries, its mutes and its moderators' verdicts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from nativelike.model.glossary import Entry, Glossary
+
+EXPRESSION_PRIOR = 0.35
+"""The penalty on one expression's shift. One verdict moves it by about one logit, and three by about two."""
+SHARED_PRIOR = 20.0
+"""The penalty on what verdicts teach about other expressions, which takes dozens of them to show."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A moderator's judgement of one flag. It holds none of the comment's text."""
+
+    expression: str
+    right: bool
+    score: float
+    features: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Community:
+    entries: tuple[Entry, ...] = ()
+    mutes: frozenset[str] = frozenset()
+    verdicts: tuple[Verdict, ...] = ()
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.entries)
+
+    @cached_property
+    def muted(self) -> Glossary:
+        """The mutes as a glossary, so that they hold across inflections and spellings."""
+        return Glossary(Entry(mute[:120], "muted") for mute in self.mutes if any(map(str.isalnum, mute[:120])))
+
+    def shift(self, expression: str, features: Mapping[str, float]) -> float:
+        """What the verdicts add to the log-odds of a flag. It is refitted from them, so dropping one undoes it."""
+        by_expression, by_feature = self._fit
+        return by_expression.get(expression, 0.0) + sum(w * features.get(name, 0.0) for name, w in by_feature.items())
+
+    @cached_property
+    def _fit(self) -> tuple[dict[str, float], dict[str, float]]:
+        """Ridge logistic regression on top of the shipped ranker, by alternating damped Newton steps."""
+        if not self.verdicts:
+            return {}, {}
+        numbers: dict[str, int] = defaultdict(lambda: len(numbers))
+        which = np.array([numbers[v.expression] for v in self.verdicts])
+        names = sorted({name for v in self.verdicts for name in v.features} - {"logit"})
+        x = np.array([[v.features.get(name, 0.0) for name in names] for v in self.verdicts])
+        right = np.array([float(v.right) for v in self.verdicts])
+        # The ranker's own log-odds, where the flag carried them: its score already included earlier verdicts.
+        base = np.array([v.features.get("logit", logit(v.score)) for v in self.verdicts])
+        own, shared = np.zeros(len(numbers)), np.zeros(len(names))
+
+        def error() -> np.ndarray:
+            return right - 1 / (1 + np.exp(-(base + own[which] + x @ shared)))
+
+        # A quarter bounds the logistic curvature, which makes every step an improvement.
+        inverse = np.linalg.inv(x.T @ x / 4 + SHARED_PRIOR * np.eye(len(names)))
+        curvature = np.bincount(which) / 4 + EXPRESSION_PRIOR
+        for _ in range(100):
+            own += (np.bincount(which, error()) - EXPRESSION_PRIOR * own) / curvature
+            shared += inverse @ (x.T @ error() - SHARED_PRIOR * shared)
+        return dict(zip(numbers, own.tolist(), strict=True)), dict(zip(names, shared.tolist(), strict=True))
+
+
+def logit(probability: float) -> float:
+    bounded = min(max(probability, 0.001), 0.999)
+    return math.log(bounded / (1 - bounded))

@@ -1,0 +1,82 @@
+"""One sense of one expression."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from nativelike.model.errors import NativelikeError
+
+PARTS_OF_SPEECH = ("v", "n", "adj", "adv", "x")
+USES = ("always", "mixed", "rarely")
+TAGS = ("insult", "slur", "sexual", "vulgar")
+COLUMNS = ("form", "meaning", "pos", "grade", "use", "plain", "regions", "tags", "variants", "origin")
+LONGEST_FORM = 120
+LONGEST_MEANING = 300
+MOST_VARIANTS = 30
+_GRADE = re.compile(r"([12])(?:[.,]0*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    form: str
+    """Uninflected, with someone, something, one's, someone's or oneself for slots."""
+    meaning: str
+    pos: str = "x"
+    grade: int = 2
+    """2 if many second-language readers would not know it; 1 if most know it or can guess it."""
+    use: str = "always"
+    """How often these words, met in ordinary text, have this sense."""
+    plain: str = ""
+    """Easier words that can take its place, with the same slots."""
+    regions: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    variants: tuple[str, ...] = ()
+    origin: str = ""
+    """ "labels" if it is known only from the ranker's training sentences, which cross-validation must allow for."""
+
+    def __post_init__(self) -> None:
+        for wording in (self.form, *self.variants):
+            if len(wording) > LONGEST_FORM or not any(map(str.isalnum, wording)):
+                raise NativelikeError(f"a form needs a word, and at most {LONGEST_FORM} characters: {wording[:40]!r}")
+        if not self.meaning.strip() or max(len(self.meaning), len(self.plain)) > LONGEST_MEANING:
+            raise NativelikeError(f"{self.form!r} needs a meaning of 1 to {LONGEST_MEANING} characters")
+        if len(self.variants) > MOST_VARIANTS:
+            raise NativelikeError(f"{self.form!r} has more than {MOST_VARIANTS} variants")
+        self._check("pos", self.pos, PARTS_OF_SPEECH)
+        self._check("grade", self.grade, (1, 2))
+        self._check("use", self.use, USES)
+        for tag in self.tags:
+            self._check("tag", tag, TAGS)
+
+    def _check(self, name: str, value: object, allowed: tuple[object, ...]) -> None:
+        if value not in allowed:
+            raise NativelikeError(f"{self.form!r} has {name} {value!r}; use one of {', '.join(map(str, allowed))}")
+
+    def to_row(self) -> dict[str, str]:
+        values = ((name, getattr(self, name)) for name in COLUMNS)
+        return {name: "; ".join(value) if isinstance(value, tuple) else str(value) for name, value in values}
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, str]) -> Self:
+        """Only form and meaning are required. Lists are separated by semicolons."""
+        get = row.get
+        grade = _GRADE.fullmatch(get("grade", "").strip() or "2")
+        if not grade:
+            raise NativelikeError(f"{get('form', '')!r} has grade {row['grade']!r}; use 1 or 2")
+        return cls(
+            " ".join(get("form", "").lower().replace("’", "'").split()),
+            " ".join(get("meaning", "").split()),
+            get("pos", "").strip().lower() or "x",
+            int(grade[1]),
+            get("use", "").strip().lower() or "always",
+            get("plain", "").strip(),
+            _items(get("regions", "").replace(",", ";")),
+            _items(get("tags", "").replace(",", ";")),
+            _items(get("variants", "")),
+            get("origin", "").strip(),
+        )
+
+
+def _items(cell: str) -> tuple[str, ...]:
+    return tuple([item for part in cell.lower().split(";") if (item := part.strip())]) if cell else ()

@@ -1,0 +1,208 @@
+"""Find a glossary's expressions in a sentence, in time that does not depend on the size of the glossary."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from nativelike.model.errors import ModelError, NativelikeError
+from nativelike.model.glossary import words as lexicon
+from nativelike.model.glossary.entry import Entry
+from nativelike.model.glossary.files import read_entries
+from nativelike.model.glossary.patterns import (
+    IGNORED,
+    OWNERS,
+    WIDEST_GAP,
+    Pattern,
+    Shape,
+    fixed_words,
+    inserted_words,
+    pattern,
+    shapes,
+)
+from nativelike.model.manifest import GLOSSARY, SHIPPED
+from nativelike.model.text.sentences import TOKEN, is_word
+
+MOST_INSERTED = 2
+_INFLECTIONS = {"v": "v", "n": "n", "adj": "a", "adv": "", "x": "n"}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Tokens `start` to `end` may be an expression. Whether they are used in that sense is the ranker's question."""
+
+    start: int
+    end: int
+    headword: str
+    """The form's fixed words, which "rip-off" and "rip someone off" share."""
+    senses: tuple[int, ...]
+    """The numbers of the entries that fit, in the glossary's order."""
+    places: tuple[int, ...]
+    """The tokens that are fixed words."""
+    shape: Shape
+    variant: bool
+    inserted: int
+    unfilled: int
+    """Articles and possessives that the wording has and the text lacks."""
+    inflected: bool
+    misinflected: bool
+    """A word is inflected that normally is not."""
+    hyphen_added: bool
+    hyphen_dropped: bool
+
+    @property
+    def strain(self) -> tuple[int, ...]:
+        """Lower is closer to the wording."""
+        return self.shape > Shape.JOINED, self.misinflected, self.inserted, self.unfilled
+
+
+class Glossary:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = tuple(entries)
+        self._wordings: dict[tuple[str, ...], list[tuple[int, str, Shape, int]]] = defaultdict(list)
+        for number, entry in enumerate(self.entries):
+            for wording in (entry.form, *entry.variants):
+                for words, shape, missing in shapes(fixed_words(wording), verb=entry.pos == "v"):
+                    self._wordings[words].append((number, wording, shape, missing))
+        self._prefixes = {words[:n] for words in self._wordings for n in range(1, len(words))}
+
+    @classmethod
+    def load(cls, folder: Path) -> "Glossary":
+        """A model folder's glossary."""
+        try:
+            entries, errors = read_entries(folder / GLOSSARY)
+        except NativelikeError as error:
+            raise ModelError(str(error)) from error
+        if errors:
+            raise ModelError(errors[0])
+        return cls(entries)
+
+    @staticmethod
+    @cache
+    def shipped() -> "Glossary":
+        return Glossary.load(SHIPPED)
+
+    def define(self, expression: str) -> list[Entry]:
+        """The senses of the longest expression in a short text, however it is inflected."""
+        text = expression.lower().replace("’", "'")
+        tokens = TOKEN.findall(text[:200])
+        needed = {i for i, token in enumerate(tokens) if is_word(token) and token not in lexicon.FUNCTION_WORDS}
+        needed -= {i for i, token in enumerate(tokens) if token.startswith("some")}
+        matches = [m for m in self.find(tokens) if all(m.start <= i < m.end for i in needed)]
+        closest = min(((m.strain[0], -len(m.places)) for m in matches), default=None)
+        matches = sorted((m for m in matches if (m.strain[0], -len(m.places)) == closest), key=lambda m: m.inflected)
+        return [self.entries[n] for n in dict.fromkeys(n for m in matches for n in m.senses)]
+
+    def find(self, tokens: Sequence[str]) -> list[Match]:
+        """Every match in lower-case tokens, overlapping ones too, ordered by place."""
+        found: dict[tuple[str, int], Match] = {}
+        for words, places in self._walk(tokens):
+            for number, wording, shape, missing in self._wordings[words]:
+                if match := self._fit(tokens, places, number, wording, shape, missing):
+                    key = match.headword, places[-1]
+                    found[key] = _merge(found[key], match) if key in found else match
+        # An idiom that is there whole need not be reported again by its parts, nor twice from one first word.
+        kept: list[Match] = []
+        for match in sorted(found.values(), key=_closeness):
+            if not any(k.headword == match.headword and k.start < match.end and match.start < k.end for k in kept):
+                kept.append(match)
+        return sorted(kept, key=lambda m: (m.start, m.end, m.headword))
+
+    def _walk(self, tokens: Sequence[str]) -> Iterator[tuple[tuple[str, ...], tuple[int, ...]]]:
+        """Word sequences of the glossary that occur in order and close together, and their places."""
+        readings = [lexicon.readings(token) for token in tokens]
+        paths: list[tuple[tuple[str, ...], tuple[int, ...]]]
+        paths = [((word,), (place,)) for place, words in enumerate(readings) for word in words]
+        for place, token in enumerate(tokens[:-1]):
+            # "fear mongering" and "fear-mongering" for "fearmongering".
+            after = place + 1 + (tokens[place + 1] == "-")
+            if after < len(tokens) and (after > place + 1 or not lexicon.FUNCTION_WORDS.issuperset((token, tokens[after]))):
+                paths += [((token + word,), (place, after)) for word in readings[after] if len(token) > 1]
+        while paths:
+            words, places = paths.pop()
+            if words in self._wordings:
+                yield words, places
+            if words in self._prefixes and len(words) == len(places):
+                # Bounding the whole stretch keeps a sentence that repeats an idiom's words from exploding.
+                limit = min(places[-1] + WIDEST_GAP + 2, places[0] + 2 * len(words) + WIDEST_GAP + 1, len(tokens))
+                seen = set()
+                for place in range(places[-1] + 1, limit):
+                    for word in readings[place]:
+                        if word not in seen:
+                            seen.add(word)
+                            longer = (*words, word)
+                            if longer in self._prefixes or longer in self._wordings:
+                                paths.append((longer, (*places, place)))
+
+    def _fit(
+        self, tokens: Sequence[str], places: tuple[int, ...], number: int, wording: str, shape: Shape, missing: int
+    ) -> Match | None:
+        entry, wanted = self.entries[number], pattern(wording, shape, missing)
+        verb = entry.pos == "v"
+        inserted = unfilled = 0
+        if len(places) > len(wanted.words):
+            if shape is Shape.JOINED:
+                return None
+            shape = Shape.JOINED
+            ways = [lexicon.readings(tokens[places[-1]])[wanted.words[0][len(tokens[places[0]]) :]]]
+        else:
+            ways = [lexicon.readings(tokens[place])[word] for place, word in zip(places, wanted.words, strict=True)]
+            for i in range(1, len(places)):
+                filling = tokens[places[i - 1] + 1 : places[i]]
+                extra = inserted_words(wanted, i, filling, verb=verb)
+                if extra is None or (inserted := inserted + extra) > MOST_INSERTED:
+                    return None
+                unfilled += _lacks(wanted.gaps[i], filling)
+        misinflected = _misinflected(wanted, ways, entry.pos, shape)
+        if misinflected and len(ways) == 1:
+            return None
+
+        start, end = places[0], places[-1] + 1
+        if lead := wanted.gaps[0]:
+            before = tokens[max(start - 1, 0) : start]
+            lacking = _lacks(lead, before)
+            unfilled += lacking
+            start -= bool(before) and not lacking and (before[0] in lexicon.ARTICLES or lexicon.is_possessive(before[0]))
+        hyphenated = "-" in tokens[start:end]
+        return Match(
+            start,
+            end,
+            " ".join(fixed_words(entry.form)),
+            (number,),
+            places,
+            shape,
+            variant=wording != entry.form,
+            inserted=inserted,
+            unfilled=unfilled,
+            inflected=any(way != "=" for way in ways),
+            misinflected=misinflected,
+            hyphen_added=hyphenated and "-" not in wording,
+            hyphen_dropped="-" in wording and not hyphenated,
+        )
+
+
+def _lacks(gap: Sequence[str], filling: Sequence[str]) -> bool:
+    if not OWNERS.isdisjoint(gap):
+        return not any(map(lexicon.is_possessive, filling)) and IGNORED.isdisjoint(filling)
+    return not lexicon.ARTICLES.isdisjoint(gap) and lexicon.ARTICLES.isdisjoint(filling)
+
+
+def _misinflected(wanted: Pattern, ways: Sequence[str], pos: str, shape: Shape) -> bool:
+    """A verb phrase inflects its verb, and a noun phrase its nouns."""
+    if pos == "v" and len(ways) > 1:
+        verb = len(ways) - 1 if shape is Shape.PASSIVE else -1 if shape is Shape.HEADLESS else wanted.words[0] == "not"
+        return any(way != "=" and not (i <= verb and "v" in way) for i, way in enumerate(ways))
+    return any(way != "=" and not set(way) & set(_INFLECTIONS[pos]) for way in ways)
+
+
+def _closeness(match: Match) -> tuple[object, ...]:
+    return match.strain, -len(match.places), match.places[-1] - match.places[0], match.start, match.variant
+
+
+def _merge(one: Match, other: Match) -> Match:
+    """Two wordings of one headword end at the same token: keep the closer, or the senses of both if they tie."""
+    first, second = sorted((one, other), key=_closeness)
+    if (first.strain[:3], first.places) != (second.strain[:3], second.places):
+        return first
+    return replace(first, senses=tuple(sorted({*first.senses, *second.senses})))

@@ -1,0 +1,1 @@
+"""Trains each part of a model folder. `recipe.train` runs the parts in order."""
