@@ -53,3 +53,10 @@ def make_parser(fields: list[str] | None, community: str = DEFAULT_COMMUNITY, ma
     if unknown := sorted(mapping.keys() - FIELD_NAMES.keys()):
         raise NativelikeError(f"--field: {unknown[0]!r} is not one of {', '.join(FIELD_NAMES)}")
     return Parser(community=community, markup=markup, fields=mapping)
+
+
+def check_files(paths: list[str]) -> None:
+    """Refuse a mistyped name before any work starts."""
+    for path in paths:
+        if path != "-" and (Path(path).is_dir() or not Path(path).exists()):
+            raise NativelikeError(f"{path}: {'is a folder' if Path(path).is_dir() else 'no such file'}")

@@ -1,0 +1,66 @@
+"""Counts for charts and summaries. Minutes are kept for 8 days, and glossary forms' counts for 31."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from nativelike.stream.connection import Connection
+
+
+@dataclass(frozen=True, slots=True)
+class Minute:
+    start: int
+    comments: int
+    flagged: int
+    """Comments with at least one flag."""
+    flags: int
+    expired: int
+    backlog: int
+    """The minute's peak."""
+    mean_latency: float | None
+    max_latency: float | None
+
+
+class Stats:
+    def __init__(self, connection: Connection) -> None:
+        self._redis, self._key = connection.redis, connection.key
+
+    def minutes(self, count: int = 60, community: str | None = None) -> list[Minute]:
+        """Oldest first, up to the present one. Expiries, backlog and latency are always those of all communities."""
+        now = int(time.time() // 60)
+        minutes = range(now - count + 1, now + 1)
+        pipeline = self._redis.pipeline(transaction=False)
+        for minute in minutes:
+            pipeline.hgetall(self._key("minute", minute))
+        return [_minute(minute, row, community) for minute, row in zip(minutes, pipeline.execute(), strict=True)]
+
+    def top_expressions(self, community: str | None = None, days: int = 7, count: int = 20) -> list[tuple[str, int]]:
+        """Glossary forms, by the number of comments in which they were flagged, today (UTC) and on the days before."""
+        today = int(time.time() // 86400)
+        pipeline = self._redis.pipeline(transaction=False)
+        for name in [community] if community else self._redis.smembers(self._key("communities")):
+            for day in range(today - days + 1, today + 1):
+                pipeline.zrange(self._key("met", day, name), 0, -1, withscores=True)
+        totals: Counter[str] = Counter()
+        for row in pipeline.execute():
+            totals.update({form: int(times) for form, times in row})
+        return sorted(totals.items(), key=lambda item: (-item[1], item[0]))[:count]
+
+
+def _minute(minute: int, row: dict[str, str], community: str | None) -> Minute:
+    def total(name: str, of: str | None = community) -> int:
+        if of:
+            return int(row.get(f"{name}:{of}", 0))
+        return sum(int(value) for field, value in row.items() if field.startswith(f"{name}:"))
+
+    scored = total("comments", None)
+    return Minute(
+        start=minute * 60,
+        comments=total("comments"),
+        flagged=total("flagged"),
+        flags=total("flags"),
+        expired=int(row.get("expired", 0)),
+        backlog=int(row.get("backlog", 0)),
+        mean_latency=int(row["latency_ms"]) / scored / 1000 if scored else None,
+        max_latency=int(row["slowest_ms"]) / 1000 if scored else None,
+    )

@@ -1,0 +1,5 @@
+"""Every module of tests/support is a plugin, so its fixtures are there for all tests."""
+
+from pathlib import Path
+
+pytest_plugins = [f"tests.support.{path.stem}" for path in sorted(Path(__file__).parent.glob("support/[!_]*.py"))]

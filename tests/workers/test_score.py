@@ -1,0 +1,97 @@
+import copy
+from functools import partial
+
+from prometheus_client import REGISTRY
+
+from nativelike.model.glossary import Entry
+from nativelike.stream.records import Comment
+from nativelike.stream.scans import ScanRequest
+from nativelike.workers.runtime import Runtime
+from nativelike.workers.score import score_role
+from nativelike.workers.settings import Settings
+from tests.support.services import wait_for
+from tests.support.stores import everything_in
+
+TEXT = "Can you give me a ballpark figure for the repairs?"
+
+
+def drain(store, detector, *comments, **settings):
+    store.queue.submit(comments)
+    Runtime(Settings(**settings), store).run([score_role(until_empty=True, detector=detector)])
+    return {result.comment.id: [flag.text for flag in result.flags] for result in store.results}
+
+
+def with_hook(detector, hook):
+    """The real detector, with `hook` shown each batch first."""
+    hooked = copy.copy(detector)
+    hooked.warm_up = lambda: None
+    hooked.scan = lambda texts, **options: hook(texts) or detector.scan(texts, **options)
+    return hooked
+
+
+def test_a_repeated_sentence_comes_from_the_cache_with_the_same_flags(store, detector):
+    hits = partial(REGISTRY.get_sample_value, "nativelike_cache_lookups_total", {"result": "hit"})
+    drain(store, detector, Comment("a", TEXT))
+    before = hits()
+    assert drain(store, detector, Comment("b", TEXT)) == {"a": ["ballpark figure"], "b": ["ballpark figure"]}
+    assert hits() == before + 1
+
+
+def test_mutes_and_entries_apply_to_their_own_community(store, detector):
+    store.communities.mute("quiet", "ballpark figure", by="mod")
+    store.communities.add_entries("bakers", [Entry("oven spring", "the last rise of a loaf")], by="mod")
+    comments = Comment("a", TEXT, "quiet"), Comment("b", TEXT), Comment("c", "I got good oven spring today.", "bakers")
+    assert drain(store, detector, *comments) == {"a": [], "b": ["ballpark figure"], "c": ["oven spring"]}
+
+
+def test_a_comment_that_raises_is_set_aside_alone_and_can_be_replayed(store, detector):
+    def choke(texts):
+        if "Zebras" in texts:
+            raise RuntimeError("Zebras")
+
+    found = drain(store, with_hook(detector, choke), Comment("a", TEXT), Comment("b", "Zebras"), Comment("c", "Hi."))
+    assert sorted(found) == ["a", "c"]
+    (letter,) = store.dead
+    assert (letter.id, "RuntimeError" in letter.cause, "Zebras" in letter.cause) == ("b", True, False)
+    store.dead.replay(letter)
+    assert sorted(drain(store, detector)) == ["a", "b", "c"]
+
+
+def test_a_comment_that_keeps_killing_workers_is_set_aside_alone(store, detector):
+    def die(texts):
+        if "Zebras" in texts:
+            raise SystemExit
+
+    store.queue.submit([Comment("a", TEXT), Comment("b", "Zebras"), Comment("c", "Hi.")])
+    deaths = 0
+    while store.queue.backlog():
+        try:
+            drain(store, with_hook(detector, die), claim_after_seconds=0.05, max_attempts=2)
+        except SystemExit:
+            deaths += 1
+    assert (deaths, [letter.id for letter in store.dead]) == (3, ["b"])
+    assert [result.comment.id for result in store.results] == ["a", "c"]
+
+
+def test_a_stop_finishes_the_batch_in_hand(store, detector):
+    runtime = Runtime(Settings(batch_size=2), store)
+    store.queue.submit([Comment(name, TEXT) for name in "abc"])
+    runtime.run([score_role(detector=with_hook(detector, lambda texts: runtime.stop.set()))])
+    assert (len(list(store.results)), store.queue.backlog()) == (2, 1)
+
+
+def test_a_scan_goes_ahead_of_the_backlog_and_is_not_kept(store, detector, start_roles):
+    batches = []
+
+    def hold_first_batch(texts):
+        if not batches:
+            wait_for(lambda: store.connection.redis.xlen(store.connection.key("scans")) or batches)
+        batches.append(texts)
+
+    store.queue.submit([Comment(str(n), "Hi.") for n in range(5)])
+    start_roles(store, score_role(detector=with_hook(detector, hold_first_batch)), batch_size=1)
+    result = store.scans.scan(ScanRequest(TEXT, explain=True), timeout=120)
+    assert [flag.text for flag in result.flags] == ["ballpark figure"]
+    assert result.sentences and result.heat
+    assert batches.index([TEXT]) <= 1
+    assert "ballpark" not in everything_in(store)

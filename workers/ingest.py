@@ -1,0 +1,94 @@
+"""The ingest worker: one source into the queue."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+
+from nativelike.stream.queue import Outcome, Receipt
+from nativelike.stream.records import Comment, Unreadable
+from nativelike.stream.sources import Batch, Source, SourceUnavailableError
+from nativelike.workers import metrics
+from nativelike.workers.runtime import Role, Runtime, StoppedError, backoff
+
+log = logging.getLogger(__name__)
+
+
+class Ingest:
+    def __init__(self, source: Source, on_stored: Callable[[Sequence[Receipt]], None] | None = None) -> None:
+        self._source, self._on_stored, self._name = source, on_stored, f"ingest {source.name}"
+        self.counts: Counter[str] = Counter()
+        """Records by Outcome, and those that were unreadable."""
+        self.finished = False
+        """Whether the source was read to its end."""
+
+    @property
+    def role(self) -> Role:
+        return Role(self._name, self.run)
+
+    def run(self, runtime: Runtime) -> None:
+        source, pauses = self._source, backoff(60)
+        metrics.SOURCE_GAPS.labels(source.name)
+        metrics.OUTAGES.labels(source.name)
+        while not runtime.stop.is_set():
+            try:
+                with closing(source.batches(runtime.stop)) as batches:
+                    for batch in batches:
+                        runtime.health.ready(self._name)
+                        self._store(runtime, batch)
+                        pauses = backoff(60)
+            except SourceUnavailableError as error:
+                log.warning("waiting for the source", extra={"source": source.name, "cause": str(error)})
+                metrics.OUTAGES.labels(source.name).inc()
+                runtime.health.not_ready(self._name, "waiting for the source")
+                runtime.health.beat(self._name)
+                runtime.stop.wait(next(pauses))
+            else:
+                self.finished = not runtime.stop.is_set()
+                return
+
+    def _store(self, runtime: Runtime, batch: Batch) -> None:
+        name = self._source.name
+        runtime.health.beat(self._name)
+        metrics.SOURCE_GAPS.labels(name).inc(batch.gaps)
+        if unreadable := [item for item in batch.items if isinstance(item, Unreadable)]:
+            runtime.retry(self._name, partial(runtime.store.dead.add, unreadable), batch.while_waiting)
+            metrics.DEAD_LETTERS.labels("read").inc(len(unreadable))
+            self.counts["unreadable"] += len(unreadable)
+            for record in unreadable:
+                log.error("%s", record)
+        comments = [item for item in batch.items if isinstance(item, Comment)]
+        newest = max((c.created for c in comments if c.created and not c.version), default=None)
+        if newest or not batch.items:
+            metrics.SOURCE_LAG.labels(name).set(max(0, time.time() - newest) if newest else 0)
+        while comments:
+            submit = partial(runtime.store.queue.submit, comments, keep_both=batch.keep_both)
+            receipts = runtime.retry(self._name, submit, batch.while_waiting)
+            self._count([receipt for receipt in receipts if receipt.outcome is not Outcome.FULL])
+            if comments := [c for c, r in zip(comments, receipts, strict=True) if r.outcome is Outcome.FULL]:
+                self._wait_for_room(runtime, batch)
+
+    def _wait_for_room(self, runtime: Runtime, batch: Batch) -> None:
+        queue, started, said = runtime.store.queue, time.monotonic(), False
+        while True:
+            before = time.monotonic()
+            if batch.while_waiting:
+                batch.while_waiting()
+            if runtime.stop.wait(0.05):
+                raise StoppedError
+            metrics.QUEUE_FULL.labels(self._source.name).inc(time.monotonic() - before)
+            if runtime.retry(self._name, queue.backlog, batch.while_waiting) < queue.limit:
+                return
+            if not said and (said := time.monotonic() - started > 5):
+                log.warning("the queue is full; waiting for `nativelike score`", extra={"queue_limit": queue.limit})
+
+    def _count(self, receipts: list[Receipt]) -> None:
+        for receipt in receipts:
+            self.counts[receipt.outcome.value] += 1
+            metrics.INGESTED.labels(self._source.name, receipt.outcome.value).inc()
+            if receipt.outcome is Outcome.RENAMED:
+                log.warning("an id came again with other text, which is kept under a new id", extra={"id": receipt.id})
+        if self._on_stored:
+            self._on_stored(receipts)

@@ -1,0 +1,77 @@
+"""Printing the results of the comments that this process ingests, in their order, as they arrive."""
+
+import json
+from collections import deque
+from collections.abc import Sequence
+from functools import partial
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from nativelike.stream.queue import Outcome, Receipt
+from nativelike.stream.records import Scored
+from nativelike.stream.results import State
+from nativelike.stream.sources import Source
+from nativelike.workers.ingest import Ingest
+from nativelike.workers.runtime import Role, Runtime
+
+NAME = "print"
+
+
+def printable(text: str) -> str:
+    """Blank out control characters, which could drive the terminal. Offsets are unchanged."""
+    return "".join(" " if character < " " or "\x7f" <= character <= "\x9f" else character for character in text)
+
+
+class Printer:
+    def __init__(self, source: Source, format: str) -> None:
+        """`format` is jsonl for every result, text for flagged comments, or none."""
+        self._format, self._console = format, Console(highlight=False)
+        self._waiting: deque[str] = deque()
+        self.ingest = Ingest(source, self._expect)
+        self.results = self.flagged = self.failed = 0
+
+    def roles(self, *, stay: bool) -> list[Role]:
+        """Unless `stay` is set, the process ends once the source has ended and all its results are in."""
+        return [self.ingest.role, Role(NAME, self._run, ends_process=not stay)]
+
+    @property
+    def complete(self) -> bool:
+        return self.ingest.finished and not self._waiting
+
+    def _expect(self, receipts: Sequence[Receipt]) -> None:
+        self._waiting.extend(r.id for r in receipts if r.outcome not in (Outcome.DELETED, Outcome.STALE))
+
+    def _run(self, runtime: Runtime) -> None:
+        runtime.health.ready(NAME)
+        while not runtime.stop.is_set() and not self.complete:
+            if not self._print_ready(runtime):
+                runtime.stop.wait(0.05)
+
+    def _print_ready(self, runtime: Runtime) -> bool:
+        """False if it had to stop at a comment that is still queued, or there was none."""
+        ids = [self._waiting[index] for index in range(min(len(self._waiting), 32))]
+        for status in runtime.retry(NAME, partial(runtime.store.results.statuses, ids)):
+            if status.state is State.QUEUED:
+                return False
+            self._waiting.popleft()
+            self.failed += status.state in (State.DEAD, State.UNKNOWN)
+            if status.result:
+                self._print(status.result)
+        return bool(ids)
+
+    def _print(self, result: Scored) -> None:
+        self.results += 1
+        self.flagged += bool(result.flags)
+        if self._format == "jsonl":
+            print(json.dumps(result.to_dict()), flush=True)
+        elif self._format == "text" and result.flags:
+            text = Text(printable(result.comment.text))
+            lines = [text]
+            for flag in result.flags:
+                text.stylize("bold yellow", flag.start, flag.end)
+                meaning = printable(flag.meaning or "(not in the glossary)")
+                lines.append(Text.assemble("→ ", (printable(flag.text), "bold yellow"), f": {meaning}"))
+            self._console.print(Text(printable(f"{result.comment.community}  {result.comment.id}"), "dim"))
+            self._console.print(Padding(Text("\n").join(lines), (0, 0, 1, 2), expand=False))

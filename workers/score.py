@@ -1,0 +1,145 @@
+"""The scoring worker: batches from the queue, through the detector, into results."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import redis
+
+from nativelike.model import Result
+from nativelike.stream.cache import SentenceCache
+from nativelike.stream.communities import LiveCommunities
+from nativelike.stream.dead import SCORING
+from nativelike.stream.queue import Job
+from nativelike.stream.records import Comment, Unreadable
+from nativelike.stream.scans import ScanRequest
+from nativelike.workers import metrics
+from nativelike.workers.logs import describe
+from nativelike.workers.runtime import Role, Runtime
+
+if TYPE_CHECKING:
+    from nativelike.model import Detector
+
+NAME = "score"
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+def score_role(*, until_empty: bool = False, detector: "Detector | None" = None) -> Role:
+    """Loads the detector that the settings name, unless it is given one."""
+
+    def run(runtime: Runtime) -> None:
+        from nativelike.model import Detector
+
+        settings = runtime.settings
+        loaded = detector or Detector.load(settings.model, device=settings.device, threads=settings.threads)
+        loaded.warm_up()
+        Scorer(runtime, loaded).run(until_empty=until_empty)
+
+    return Role(NAME, run)
+
+
+class Scorer:
+    def __init__(self, runtime: Runtime, detector: "Detector") -> None:
+        self._runtime, self._store, self._detector = runtime, runtime.store, detector
+        self._consumer = self._store.queue.consumer(runtime.settings.claim_after_seconds)
+        self._communities = LiveCommunities(self._store.communities)
+        self._cache = SentenceCache(self._store.connection, _count_lookups) if runtime.settings.cache else None
+
+    def run(self, *, until_empty: bool = False) -> None:
+        settings, detector = self._runtime.settings, self._detector
+        metrics.MODEL.labels(detector.version, detector.device).set(1)
+        metrics.FELL_BACK.set(detector.fell_back)
+        self._retry(self._consumer.forget_departed)
+        self._runtime.health.ready(NAME)
+        log.info("scoring", extra={"model": detector.version, "device": detector.device})
+        take = partial(self._consumer.take, settings.batch_size, wait=settings.batch_wait_seconds, block=0.25)
+        while not self._runtime.stop.is_set():
+            work = self._retry(take)
+            if work.scans:
+                self._answer(work.scans)
+            if work.reclaimed:
+                self._score_suspects(work.jobs)
+            elif work.jobs:
+                self._score(work.jobs)
+            elif until_empty and not self._retry(self._store.queue.backlog):
+                return
+
+    def _score_suspects(self, jobs: Sequence[Job]) -> None:
+        """One at a time, so that the comment that killed a worker, if any did, takes the blame alone."""
+        metrics.RECLAIMED.inc(len(jobs))
+        limit = self._runtime.settings.max_attempts
+        for job in jobs:
+            if job.comment and self._retry(partial(self._consumer.count_attempt, job)) > limit:
+                self._finish([(job, f"it was being scored alone when a worker died, {limit} times")])
+            else:
+                self._score([job])
+
+    def _score(self, jobs: Sequence[Job]) -> None:
+        comments = [job.comment for job in jobs if job.comment]
+        metrics.BATCH_SIZE.observe(len(jobs))
+        for job in jobs:
+            metrics.QUEUE_WAIT.observe(job.waited)
+        answers = iter(self._retry(lambda: self._detect(comments, cache=self._cache)))
+        self._finish([(job, next(answers) if job.comment else None) for job in jobs])
+
+    def _finish(self, done: Sequence[tuple[Job, Result | str | None]]) -> None:
+        started = time.perf_counter()
+        if dead := [Unreadable(SCORING, cause, id=job.id) for job, cause in done if isinstance(cause, str)]:
+            self._retry(lambda: self._store.dead.add(dead))
+            metrics.DEAD_LETTERS.labels("score").inc(len(dead))
+            for letter in dead:
+                log.error("a comment could not be scored", extra={"id": letter.id, "cause": letter.cause})
+        results = [(job, answer if isinstance(answer, Result) else None) for job, answer in done]
+        finished = self._retry(lambda: self._consumer.finish(results, self._detector.version))
+        for (_, result), end in zip(results, finished, strict=True):
+            metrics.SCORED.labels(end.outcome).inc()
+            if result and end.outcome == "stored":
+                metrics.LATENCY.observe(end.latency)
+                metrics.FLAGS.inc(len(result.flags))
+        if expired := sum(end.outcome == "expired" for end in finished):
+            log.warning("comments expired before they were scored", extra={"count": expired})
+        _time_stage("store", time.perf_counter() - started)
+
+    def _answer(self, tickets: Sequence[str]) -> None:
+        groups: dict[tuple[Any, ...], dict[str, ScanRequest]] = defaultdict(dict)
+        for ticket, request in self._retry(lambda: self._store.scans.take(tickets)).items():
+            groups[request.method, request.strict, request.explain][ticket] = request
+        for (method, strict, explain), requests in groups.items():
+            detect = partial(self._detect, list(requests.values()), method=method, strict=strict, explain=explain)
+            self._retry(partial(self._store.scans.answer, dict(zip(requests, self._retry(detect), strict=True))))
+            metrics.SCANS.inc(len(requests))
+
+    def _detect(self, items: Sequence[Comment | ScanRequest], **options: Any) -> list[Result | str]:
+        """A result or a cause for each item. A batch that raises is halved until the culprit is alone."""
+        if not items:
+            return []
+        scan = partial(self._detector.scan, on_stage=_time_stage, **options)
+        try:
+            communities = self._communities.get_many([item.community for item in items])
+            return list(scan([i.text for i in items], markups=[i.markup for i in items], communities=communities))
+        except redis.RedisError:
+            raise
+        except Exception as error:
+            cause = describe(error)
+        if len(items) > 1:
+            half = len(items) // 2
+            return self._detect(items[:half], **options) + self._detect(items[half:], **options)
+        # If this raises too, the detector is at fault, not the comment: die, and let another worker take over.
+        self._detector.scan(["Is the detector still working?"])
+        return [cause]
+
+    def _retry(self, action: Callable[[], T]) -> T:
+        return self._runtime.retry(NAME, action)
+
+
+def _time_stage(stage: str, seconds: float) -> None:
+    metrics.STAGE.labels(stage).observe(seconds)
+
+
+def _count_lookups(hits: int, misses: int) -> None:
+    metrics.CACHE.labels("hit").inc(hits)
+    metrics.CACHE.labels("miss").inc(misses)
