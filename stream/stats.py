@@ -1,4 +1,4 @@
-"""Counts for charts and summaries. Minutes are kept for 8 days, and glossary forms' counts for 31."""
+"""Counts for charts and summaries. Minutes are kept for 8 days, and glossary forms' counts for 32."""
 
 import time
 from collections import Counter
