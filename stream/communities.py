@@ -71,7 +71,7 @@ class Communities:
 
     def settings(self, name: str) -> CommunitySettings:
         stored = self._redis.hgetall(self._key("settings", name))
-        return CommunitySettings(**{"glossary": name} | {field: json.loads(value) for field, value in stored.items()})
+        return replace(CommunitySettings(name), **{field: json.loads(value) for field, value in stored.items()})
 
     def configure(self, name: str, /, *, by: str, **changes: Any) -> CommunitySettings:
         """Change the given fields of CommunitySettings and no others."""

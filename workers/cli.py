@@ -1,6 +1,7 @@
 """The `nativelike` command. Each module of `commands` adds its own commands through `register(app)`."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated
@@ -36,6 +37,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="nativelike")
     except NativelikeError as error:

@@ -29,7 +29,7 @@ def test_run_needs_no_redis(cli):
 
 def test_the_demo_prints_flags(cli):
     demo = cli.start("demo", "--rate", "500")
-    assert wait_for(lambda: "→ ballpark figure: " in demo.log.read_text() or demo.poll() is not None)
+    wait_for(lambda: "→ ballpark figure: " in demo.log.read_text() or demo.poll() is not None)
     assert "→ ballpark figure: " in demo.log.read_text()
 
 

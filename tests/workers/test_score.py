@@ -84,14 +84,15 @@ def test_a_scan_goes_ahead_of_the_backlog_and_is_not_kept(store, detector, start
     batches = []
 
     def hold_first_batch(texts):
-        if not batches:
-            wait_for(lambda: store.connection.redis.xlen(store.connection.key("scans")) or batches)
         batches.append(texts)
+        if len(batches) == 1:
+            wait_for(lambda: store.connection.redis.xlen(store.connection.key("scans")))
 
     store.queue.submit([Comment(str(n), "Hi.") for n in range(5)])
     start_roles(store, score_role(detector=with_hook(detector, hold_first_batch)), batch_size=1)
+    wait_for(lambda: batches)
     result = store.scans.scan(ScanRequest(TEXT, explain=True), timeout=120)
     assert [flag.text for flag in result.flags] == ["ballpark figure"]
     assert result.sentences and result.heat
-    assert batches.index([TEXT]) <= 1
+    assert batches.index([TEXT]) == 1
     assert "ballpark" not in everything_in(store)

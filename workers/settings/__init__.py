@@ -37,7 +37,7 @@ class Settings(PipelineSettings, SourceSettings, BotSettings, ServerSettings):
                 hints = [f"; did you mean {near}?" for near in difflib.get_close_matches(name, cls.model_fields, 1)]
                 raise NativelikeError(f"{place}: there is no setting {name!r}{''.join(hints)}")
         try:
-            return cls(**{name: _decode(name, value, place) for name, (value, place) in found.items()})
+            return cls.model_validate({name: _decode(name, *given) for name, given in found.items()})
         except ValidationError as error:
             fault = error.errors()[0]
             name = str(fault["loc"][0]) if fault["loc"] else ""
