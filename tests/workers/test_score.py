@@ -6,6 +6,7 @@ from prometheus_client import REGISTRY
 from nativelike.model.glossary import Entry
 from nativelike.stream.records import Comment
 from nativelike.stream.scans import ScanRequest
+from nativelike.stream.store import Store
 from nativelike.workers.runtime import Runtime
 from nativelike.workers.score import score_role
 from nativelike.workers.settings import Settings
@@ -96,3 +97,22 @@ def test_a_scan_goes_ahead_of_the_backlog_and_is_not_kept(store, detector, start
     assert result.sentences and result.heat
     assert batches.index([TEXT]) == 1
     assert "ballpark" not in everything_in(store)
+
+
+def test_scoring_resumes_after_redis_dies_in_the_middle_of_a_batch(durable_redis, detector, start_roles):
+    store, killed = Store(durable_redis.url), []
+
+    def kill_redis_once(texts):
+        if not killed:
+            durable_redis.kill()
+            killed.append(True)
+
+    store.queue.submit([Comment("a", TEXT)])
+    runtime = start_roles(store, score_role(detector=with_hook(detector, kill_redis_once)))
+    wait_for(lambda: killed and b"waiting for Redis" in runtime.health.respond("/readyz")[2])
+    durable_redis.start()
+    assert [flag.text for flag in wait_for(lambda: store.results.get("a")).flags] == ["ballpark figure"]
+    assert store.dead.count() == 0
+    store.connection.redis.flushall()
+    store.queue.submit([Comment("b", TEXT)])
+    assert wait_for(lambda: store.results.get("b")).flags
