@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from nativelike.model.glossary import Entry, Glossary
+from nativelike.model.glossary.patterns import fixed_words
 
 EXPRESSION_PRIOR = 0.35
 """The penalty on one expression's shift. One verdict moves it by about one logit, and three by about two."""
@@ -36,10 +37,13 @@ class Community:
     def glossary(self) -> Glossary:
         return Glossary(self.entries)
 
+    def is_muted(self, *wordings: str) -> bool:
+        """Case, slots, articles and hyphens make no difference."""
+        return bool(self.mutes) and not self._muted.isdisjoint(map(_mute_key, wordings))
+
     @cached_property
-    def muted(self) -> Glossary:
-        """The mutes as a glossary, so that they hold across inflections and spellings."""
-        return Glossary(Entry(mute[:120], "muted") for mute in self.mutes if any(map(str.isalnum, mute[:120])))
+    def _muted(self) -> frozenset[str]:
+        return frozenset(map(_mute_key, self.mutes))
 
     def shift(self, expression: str, features: Mapping[str, float]) -> float:
         """What the verdicts add to the log-odds of a flag. It is refitted from them, so dropping one undoes it."""
@@ -70,6 +74,10 @@ class Community:
             own += (np.bincount(which, error()) - EXPRESSION_PRIOR * own) / curvature
             shared += inverse @ (x.T @ error() - SHARED_PRIOR * shared)
         return dict(zip(numbers, own.tolist(), strict=True)), dict(zip(names, shared.tolist(), strict=True))
+
+
+def _mute_key(wording: str) -> str:
+    return "".join(fixed_words(wording.lower().replace("’", "'")))
 
 
 def logit(probability: float) -> float:

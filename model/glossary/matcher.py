@@ -25,7 +25,7 @@ from nativelike.model.manifest import GLOSSARY, SHIPPED
 from nativelike.model.text.sentences import TOKEN, is_word
 
 MOST_INSERTED = 2
-_INFLECTIONS = {"v": "v", "n": "n", "adj": "a", "adv": "", "x": "n"}
+_INFLECTIONS = {"v": "v", "n": "n", "adj": "a", "adv": "", "x": "nv"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,11 @@ class Match:
     """A word is inflected that normally is not."""
     hyphen_added: bool
     hyphen_dropped: bool
+
+    @property
+    def exact(self) -> bool:
+        """It differs from a wording only by inflection, spelling and filled slots."""
+        return not any(self.strain)
 
     @property
     def strain(self) -> tuple[int, ...]:
@@ -117,7 +122,9 @@ class Glossary:
         for place, token in enumerate(tokens[:-1]):
             # "fear mongering" and "fear-mongering" for "fearmongering".
             after = place + 1 + (tokens[place + 1] == "-")
-            if after < len(tokens) and (after > place + 1 or not lexicon.FUNCTION_WORDS.issuperset((token, tokens[after]))):
+            if after < len(tokens) and (
+                after > place + 1 or not lexicon.FUNCTION_WORDS.issuperset((token, tokens[after]))
+            ):
                 paths += [((token + word,), (place, after)) for word in readings[after] if len(token) > 1]
         while paths:
             words, places = paths.pop()
@@ -163,7 +170,9 @@ class Glossary:
             before = tokens[max(start - 1, 0) : start]
             lacking = _lacks(lead, before)
             unfilled += lacking
-            start -= bool(before) and not lacking and (before[0] in lexicon.ARTICLES or lexicon.is_possessive(before[0]))
+            start -= (
+                bool(before) and not lacking and (before[0] in lexicon.ARTICLES or lexicon.is_possessive(before[0]))
+            )
         hyphenated = "-" in tokens[start:end]
         return Match(
             start,

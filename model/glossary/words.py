@@ -43,7 +43,14 @@ _SAME = {
 _BRITISH = re.compile(r"(?<=\w{3})our(?=s?$|ed$|ing$)|(?<=\w{3})is(?=e[sd]?$|ing$)")
 _NEGATION = re.compile(r"not|never|cannot|\w+n't|(?:do|does|did|is|was|were|ca|could|would|should|ai|has|have)nt")
 _REFLEXIVE = re.compile(r"(?:my|your|him|her|it|one|our|them)sel(?:f|ves)")
-_SUFFIXES = (("ies", "y", "nv"), ("ied", "y", "v"), ("es", "", "nv"), ("s", "", "nv"), ("ed", "", "v"), ("ing", "", "v"))
+_SUFFIXES = (
+    ("ies", "y", "nv"),
+    ("ied", "y", "v"),
+    ("es", "", "nv"),
+    ("s", "", "nv"),
+    ("ed", "", "v"),
+    ("ing", "", "v"),
+)
 _KINDS = {"NOUN": "n", "VERB": "v", "AUX": "v", "ADJ": "a"}
 
 

@@ -40,11 +40,16 @@ class Tokens:
             tuple([prose.ends[m.end() - 1] for m in found]),
         )
 
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Where tokens `start` to `end` are in the text."""
+        return self.starts[start], self.ends[end - 1]
+
     def windows(self) -> Iterator["Tokens"]:
         """The sentence itself, or overlapping parts of a long one, so that the cost of a search stays linear."""
         for first in range(0, max(len(self.tokens) - OVERLAP, 1), WINDOW - OVERLAP):
             part = slice(first, first + WINDOW)
-            yield Tokens(self.tokens[part], self.starts[part], self.ends[part])
+            if any(map(is_word, self.tokens[part])):
+                yield Tokens(self.tokens[part], self.starts[part], self.ends[part])
 
 
 def split_sentences(text: str, markup: Markup = Markup.REDDIT) -> list[Tokens]:

@@ -3,10 +3,11 @@
 import gzip
 import hashlib
 import lzma
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ import numpy as np
 from rich.progress import track
 
 from nativelike.model.errors import NativelikeError
-from nativelike.model.text.sentences import is_word, split_sentences
+from nativelike.model.text.sentences import Tokens, is_word, split_sentences
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.training.treebank import untokenise
 
@@ -69,6 +70,10 @@ def fingerprint(parts: Iterable[str]) -> int:
     return int.from_bytes(hashlib.blake2b(" ".join(parts).encode(), digest_size=7).digest())
 
 
+def fingerprints(texts: Iterable[str]) -> set[int]:
+    return {fingerprint(filter(is_word, sentence.tokens)) for text in texts for sentence in split_sentences(text)}
+
+
 def passes_filters(tokens: Sequence[str], vocabulary: Vocabulary) -> bool:
     """The paper's limits on length, punctuation and names."""
     punctuation = sum(not is_word(token) for token in tokens)
@@ -76,8 +81,8 @@ def passes_filters(tokens: Sequence[str], vocabulary: Vocabulary) -> bool:
     return 6 <= len(tokens) <= 80 and punctuation <= 0.15 * len(tokens) and names <= 0.25 * len(tokens)
 
 
-def build_corpus(files: Sequence[CorpusFile], model: Path, exclude: Iterable[str], seed: int, jobs: int) -> Corpus:
-    """Sentences of the texts in `exclude` are left out, so that later stages can be fitted on unseen ones."""
+def build_corpus(files: Sequence[CorpusFile], model: Path, exclude: Collection[int], seed: int, jobs: int) -> Corpus:
+    """Sentences whose fingerprint is in `exclude` are left out, so that later stages can be fitted on unseen ones."""
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         read = list(track(pool.map(partial(_read, model=model), files), "Reading text", total=len(files)))
     ids = np.concatenate([ids for ids, _ in read])
@@ -87,8 +92,7 @@ def build_corpus(files: Sequence[CorpusFile], model: Path, exclude: Iterable[str
     part = np.repeat(np.unique([file.part for file in files], return_inverse=True)[1], counts)
 
     _, which, repeats = np.unique(digests, return_inverse=True, return_counts=True)
-    excluded = [fingerprint(filter(is_word, s.tokens)) for text in exclude for s in split_sentences(text)]
-    usable = (repeats[which] <= MOST_REPEATS) & ~np.isin(digests, excluded)
+    usable = (repeats[which] <= MOST_REPEATS) & ~np.isin(digests, list(exclude))
     split = np.select([authors % 100 < 3, authors % 100 < 10], [VALIDATION, TEST], TRAIN)
 
     rng = np.random.default_rng(seed)
@@ -111,16 +115,28 @@ def _read(file: CorpusFile, model: Path) -> tuple[np.ndarray, np.ndarray]:
     vocabulary = Vocabulary(model)
     ids: list[int] = []
     rows = []
-    for line in _lines(file.path):
+    for author, sentence in _sentences(file):
+        if passes_filters(sentence.tokens, vocabulary):
+            pieces = vocabulary.encode(sentence.tokens).ids
+            ids += pieces
+            rows.append((len(pieces), fingerprint(filter(is_word, sentence.tokens)), fingerprint([author])))
+    return np.array(ids, np.uint16), np.array(rows, np.int64).reshape(-1, 3)
+
+
+def native_sentences(files: Sequence[CorpusFile], count: int) -> Iterator[Tokens]:
+    """About `count` sentences, spread evenly over the native files."""
+    native = [file for file in files if file.native]
+    stride = max(1, sum(1 for file in native for _ in _lines(file.path)) // max(count, 1))
+    return (window for file in native for _, sentence in _sentences(file, stride) for window in sentence.windows())
+
+
+def _sentences(file: CorpusFile, stride: int = 1) -> Iterator[tuple[str, Tokens]]:
+    for line in islice(_lines(file.path), 0, None, stride):
         # A line with no author is its own author.
         author, _, text = line.partition("\t")
         text = text or author
         for sentence in split_sentences(untokenise(text) if file.treebank else text):
-            if passes_filters(sentence.tokens, vocabulary):
-                pieces = vocabulary.encode(sentence.tokens).ids
-                ids += pieces
-                rows.append((len(pieces), fingerprint(filter(is_word, sentence.tokens)), fingerprint([author])))
-    return np.array(ids, np.uint16), np.array(rows, np.int64).reshape(-1, 3)
+            yield author, sentence
 
 
 def _lines(path: Path) -> Iterator[str]:

@@ -1,14 +1,17 @@
 """The optimisation loop that every network shares: seeded, with a progress bar, checkpoints and resume."""
 
+import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from rich.progress import MofNCompleteColumn, Progress, TextColumn
 from torch import Tensor, nn
 
+T = TypeVar("T")
 CHECKPOINT_SECONDS = 60
 
 
@@ -24,6 +27,13 @@ class Run:
         """bfloat16 where the hardware has it; emulated, it is slower than float32."""
         fast = torch.cuda.is_bf16_supported() if self.device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
         return torch.autocast(self.device.type, torch.bfloat16, enabled=fast)
+
+
+def batches_by_length(items: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random) -> list[list[T]]:
+    """Shuffled batches whose items are about equally long, so that little is padding."""
+    ordered = sorted(items, key=lambda item: length(item) + 2 * rng.random())
+    batches = [ordered[first : first + size] for first in range(0, len(ordered), size)]
+    return rng.sample(batches, len(batches))
 
 
 def warm_then_decay(progress: float) -> float:

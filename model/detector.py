@@ -1,0 +1,185 @@
+"""Texts in, flags out."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from nativelike.model import cache as caching
+from nativelike.model.cd.search import paper_rule, span_scores
+from nativelike.model.community import Community
+from nativelike.model.errors import NativelikeError, TextTooLongError
+from nativelike.model.flagging import to_flags
+from nativelike.model.glossary import Glossary
+from nativelike.model.manifest import Manifest
+from nativelike.model.parts import Parts, choose_device
+from nativelike.model.ranking.ranker import rank
+from nativelike.model.results import LABELS, MAX_CHARACTERS, Markup, Method, Result, Sentence, WordScore
+from nativelike.model.text.sentences import Tokens, is_word, split_sentences
+from nativelike.model.timing import Stopwatch
+from nativelike.model.windows import Finding, Window
+
+WINDOWS_PER_PASS = {"cpu": 512, "cuda": 8192}
+Words = tuple[str, ...]
+
+
+class Detector:
+    """Not safe to share between threads."""
+
+    def __init__(self, manifest: Manifest, device: torch.device) -> None:
+        self.manifest = manifest
+        self.version = manifest.version
+        self.device = str(device)
+        self.parts = Parts(manifest.folder, device)
+
+    @classmethod
+    def load(cls, path: Path | str | None = None, device: str = "auto", threads: int | None = None) -> "Detector":
+        """The shipped model, or the one in the folder `path`. `threads` sets torch's count for the whole process."""
+        manifest = Manifest.read(path)
+        manifest.verify()
+        if threads:
+            torch.set_num_threads(threads)
+        return cls(manifest, choose_device(device))
+
+    def warm_up(self) -> None:
+        """Load every part and switch to the tuned kernels now, so that no later scan has to wait."""
+        self.parts.classifier.warm_up()
+        self.parts.search.engine.warm_up()
+        self.scan(["They fobbed us off with a ballpark figure."])
+
+    @property
+    def fell_back(self) -> bool:
+        """A tuned kernel failed its check, and the slower eager path is in use."""
+        return self.parts.classifier.fell_back or self.parts.search.engine.fell_back
+
+    def scan(
+        self,
+        texts: Sequence[str],
+        *,
+        method: Method | str = Method.DEFAULT,
+        strict: bool = False,
+        markups: Sequence[Markup] | None = None,
+        communities: Sequence[Community | None] | None = None,
+        cache: caching.Cache | None = None,
+        explain: bool = False,
+        on_stage: Callable[[str, float], None] | None = None,
+    ) -> list[Result]:
+        """A result for each text. `markups` and `communities` have an item for each text too.
+
+        With a `cache`, results have no `sentences`. `on_stage` is told each stage's name and seconds.
+        """
+        if isinstance(texts, str):
+            raise TypeError("scan takes a list of texts")
+        texts, method = list(texts), Method(method)
+        level = self._level(method, strict=strict)
+        for number, text in enumerate(texts, 1):
+            if len(text) > MAX_CHARACTERS:
+                raise TextTooLongError(f"text {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+        watch = Stopwatch()
+        with watch("text"):
+            sentences = list(map(split_sentences, texts, markups or [Markup.REDDIT] * len(texts)))
+            windows = [[window for sentence in own for window in sentence.windows()] for own in sentences]
+            distinct = list(dict.fromkeys(window.tokens for own in windows for window in own))
+
+        keys = {} if cache is None else {w: caching.cache_key(self.version, method, w) for w in distinct}
+        findings: dict[Words, list[Finding]] = {}
+        if cache is not None and keys:
+            with watch("cache"):
+                cached = zip(keys, cache.get_many(list(keys.values())), strict=True)
+                findings = {words: caching.decode(value) for words, value in cached if value is not None}
+        fresh = sorted((words for words in distinct if words not in findings), key=len)
+        outputs: dict[Words, np.ndarray] = {}
+        size = WINDOWS_PER_PASS[self.parts.device.type]
+        for part in (fresh[first : first + size] for first in range(0, len(fresh), size)):
+            for words, (y, found) in zip(part, self._find_within_memory(part, method, watch), strict=True):
+                outputs[words], findings[words] = y, found
+        if cache is not None and fresh:
+            with watch("cache"):
+                cache.put_many({keys[words]: caching.encode(findings[words]) for words in fresh})
+
+        results = []
+        glossary = self.parts.glossary if method is Method.DEFAULT else Glossary(())
+        with watch("flags"):
+            for text, whole, own, community in zip(
+                texts, sentences, windows, communities or [None] * len(texts), strict=True
+            ):
+                results.append(
+                    Result(
+                        to_flags(text, [(w, findings[w.tokens]) for w in own], glossary, level, community),
+                        tuple(_classified(sentence, outputs) for sentence in whole) if cache is None else (),
+                        self._heat(own, method) if explain else (),
+                        tuple(dict.fromkeys(keys[w.tokens] for w in own)) if keys else (),
+                    )
+                )
+        if on_stage:
+            for stage, seconds in watch.seconds.items():
+                on_stage(stage, seconds)
+        return results
+
+    def _level(self, method: Method, *, strict: bool) -> float:
+        if method is Method.PAPER:
+            if strict:
+                raise NativelikeError("the paper's rule has one fixed threshold, so it has no strict level")
+            return 0.0
+        levels = self.manifest.cd_levels if method is Method.CD else self.manifest.levels
+        return levels.strict if strict else levels.default
+
+    def _windows(self, sentences: Sequence[Words]) -> list[Window]:
+        return [Window(words, self.parts.vocabulary.encode(words)) for words in sentences]
+
+    def _find_within_memory(
+        self, sentences: Sequence[Words], method: Method, watch: Stopwatch
+    ) -> list[tuple[np.ndarray, list[Finding]]]:
+        try:
+            return self._find(sentences, method, watch)
+        except torch.OutOfMemoryError:
+            if len(sentences) == 1:
+                raise
+        # Out here the exception, and the tensors that its frames held, are gone.
+        halves = sentences[: len(sentences) // 2], sentences[len(sentences) // 2 :]
+        return [found for half in halves for found in self._find_within_memory(half, method, watch)]
+
+    def _find(
+        self, sentences: Sequence[Words], method: Method, watch: Stopwatch
+    ) -> list[tuple[np.ndarray, list[Finding]]]:
+        parts = self.parts
+        with watch("text"):
+            windows = self._windows(sentences)
+        with watch("classifier"):
+            y = parts.classifier.outputs([window.pieces.ids for window in windows])
+        if method is Method.DEFAULT:
+            with watch("glossary"):
+                judged = parts.prior.judge(sentences)
+            candidates = parts.gatherer.gather(windows, judged, y, watch)
+            with watch("ranker"):
+                findings = rank(parts.ranker, candidates)
+        else:
+            with watch("cd"):
+                findings = (
+                    parts.search.search(windows) if method is Method.CD else paper_rule(parts.classifier, windows, y)
+                )
+        return list(zip(y, findings, strict=True))
+
+    def _heat(self, own: Sequence[Tokens], method: Method) -> tuple[WordScore, ...]:
+        windows = self._windows([window.tokens for window in own])
+        words = [[(i, i + 1) for i, token in enumerate(window.tokens) if is_word(token)] for window in own]
+        paper = method is Method.PAPER
+        scores = (
+            span_scores(self.parts.classifier, windows, words) if paper else self.parts.search.scores(windows, words)
+        )
+        heat = {
+            window.offsets(*span): round(float(score), 2)
+            for window, spans, values in zip(own, words, scores, strict=True)
+            for span, score in zip(spans, values, strict=True)
+        }
+        return tuple(WordScore(*place, score) for place, score in sorted(heat.items()))
+
+
+def _classified(sentence: Tokens, outputs: dict[Words, np.ndarray]) -> Sentence:
+    """A long sentence gets the mean of its windows' outputs."""
+    rows = [outputs[window.tokens] for window in sentence.windows()]
+    y = rows[0] if len(rows) == 1 else np.mean(rows, 0)
+    weights = np.exp(y - y.max()).tolist()
+    scores = {label: round(weight / sum(weights), 3) for label, weight in zip(LABELS, weights, strict=True)}
+    return Sentence(sentence.starts[0], sentence.ends[-1], LABELS[y.argmax()], scores)

@@ -1,0 +1,60 @@
+"""What the methods take and give: a sentence, or a window of a long one, and the expressions found in it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from nativelike.model.text.vocabulary import Pieces
+
+T = TypeVar("T")
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    tokens: tuple[str, ...]
+    pieces: Pieces
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A possible flag. It counts tokens and holds none of them, so it can be cached for any equal sentence."""
+
+    start: int
+    end: int
+    score: float
+    cd_score: float
+    doubtful: bool = False
+    """More likely to be no expression at all than its score can justify."""
+    entry: int | None = None
+    places: Sequence[int] = ()
+    """The fixed words, if they stand just as the entry has them, so that plainer ones can replace them."""
+    features: Mapping[str, float] = field(default_factory=dict)
+
+
+def piece_spans(windows: Sequence[Window], spans: Sequence[Sequence[Span]]) -> np.ndarray:
+    """Rows of (window, first piece, one past the last) for each window's token spans."""
+    rows = [
+        (number, window.pieces.bounds[start], window.pieces.bounds[end])
+        for number, (window, own) in enumerate(zip(windows, spans, strict=True))
+        for start, end in own
+    ]
+    return np.array(rows, np.int64).reshape(-1, 3)
+
+
+def regroup(values: np.ndarray, groups: Sequence[Sequence[object]]) -> list[np.ndarray]:
+    """Cut a row for each member of each group into an array for each group."""
+    return np.split(values, np.cumsum([len(group) for group in groups])[:-1]) if groups else []
+
+
+def without_overlap(best_first: Iterable[T], span: Callable[[T], Span]) -> list[T]:
+    """Keep each item that overlaps no better one, and return them in text order."""
+    kept = []
+    taken: set[int] = set()
+    for item in best_first:
+        if taken.isdisjoint(places := range(*span(item))):
+            taken.update(places)
+            kept.append(item)
+    return sorted(kept, key=span)
