@@ -23,6 +23,25 @@ class Mode(StrEnum):
     AUTO = "auto"
 
 
+LIMITS = {
+    "thread_cap": (1, 25),
+    "daily_cap": (0, 1000),
+    "cooldown_hours": (0, 720),
+    "thread_answer_cap": (0, 100),
+    "daily_answer_cap": (0, 10_000),
+    "digest_hours": (1, 168),
+}
+
+
+def check_can_post(connection: Connection, mode: Mode | str) -> None:
+    """Raise NativelikeError if `mode` posts and the store would forget what was posted."""
+    if connection.embedded and mode != Mode.WATCH:
+        raise NativelikeError(
+            f"the mode {mode} posts, and the in-memory store would forget replies and opt-outs at a restart;"
+            " start with `nativelike run --data-dir DIR`, or set NATIVELIKE_REDIS_URL"
+        )
+
+
 @dataclass(frozen=True, slots=True)
 class CommunitySettings:
     """These govern what is posted. Scoring goes on whatever they say."""
@@ -31,8 +50,24 @@ class CommunitySettings:
     """The name of its own glossary: its own name, unless it shares another."""
     mode: Mode = Mode.WATCH
     threshold: float | None = None
-    """The least Flag.score worth posting; None is the model's own level."""
+    """The least Flag.score worth posting; None is the model's own level. Unasked posts never go below strict."""
     paused: bool = False
+    channels: tuple[str, ...] = ()
+    """The chat channels in which the bot may post unasked."""
+    moderators_channel: str | None = None
+    """The chat channel for digests, summaries and alerts."""
+    excluded_flairs: tuple[str, ...] = ()
+    excluded_threads: tuple[str, ...] = ()
+    thread_cap: int = 8
+    """The most expressions in one thread's glossary."""
+    daily_cap: int = 10
+    """The most unasked posts in any 24 hours."""
+    cooldown_hours: float = 24
+    """How long before an expression is explained unasked again."""
+    thread_answer_cap: int = 5
+    """The most public answers in one thread."""
+    daily_answer_cap: int = 100
+    digest_hours: float = 24
 
     def __post_init__(self) -> None:
         if self.mode not in tuple(Mode):
@@ -41,7 +76,12 @@ class CommunitySettings:
             raise NativelikeError("the threshold must be between 0 and 1")
         if not self.glossary:
             raise NativelikeError("a glossary needs a name")
+        for name, (least, most) in LIMITS.items():
+            if not least <= getattr(self, name) <= most:
+                raise NativelikeError(f"{name} must be between {least} and {most}")
         object.__setattr__(self, "mode", Mode(self.mode))
+        for name in ("channels", "excluded_flairs", "excluded_threads"):
+            object.__setattr__(self, name, tuple(dict.fromkeys(filter(None, getattr(self, name)))))
 
 
 @dataclass(frozen=True, slots=True)

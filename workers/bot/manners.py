@@ -1,0 +1,114 @@
+"""What the bot would say unasked. Pure functions, so the dashboard's replay and the bot cannot disagree."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from nativelike.model import Flag
+from nativelike.model.community import Community
+from nativelike.stream.communities import CommunitySettings
+from nativelike.stream.records import Comment, Scored
+from nativelike.workers.bot.sensitive import is_sensitive
+
+CHAT = ("discord", "slack")
+DAY = 86400
+CONVERSATION_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Rules:
+    settings: CommunitySettings
+    level: float
+    """The least Flag.score that is posted unasked."""
+    muted: Community
+
+    @classmethod
+    def of(cls, settings: CommunitySettings, strict: float, mutes: Collection[str] = ()) -> "Rules":
+        """`strict` is the model's strict level. A community's threshold can raise it, but not lower it."""
+        return cls(settings, max(strict, settings.threshold or 0), Community(mutes=frozenset(mutes)))
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """What has been said already, as far as it bears on one comment."""
+
+    in_thread: Collection[str] = ()
+    """The expressions in this thread's glossary."""
+    cooling: Collection[str] = ()
+    """The expressions explained in this community within the cool-down."""
+    posts_today: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    flags: tuple[Flag, ...] = ()
+    reason: str = ""
+    """Why there are none, as one of a few fixed words."""
+
+
+def conversation(result: Scored) -> str:
+    """What shares one glossary: a thread, or else an hour of a chat channel."""
+    comment = result.comment
+    if comment.platform in CHAT and comment.thread in (None, comment.channel, comment.id):
+        return f"{comment.channel}@{int((comment.created or result.received) // CONVERSATION_SECONDS)}"
+    return comment.thread or comment.id
+
+
+def is_excluded(settings: CommunitySettings, thread: str | None, flair: str | None) -> bool:
+    flairs = {name.casefold() for name in settings.excluded_flairs}
+    return thread in settings.excluded_threads or (flair or "").strip().casefold() in flairs
+
+
+def objection(comment: Comment, settings: CommunitySettings) -> str:
+    """Why nothing may be said unasked about this comment, or "" if something may."""
+    if comment.is_bot:
+        return "bot"
+    if comment.summons:
+        return "summons"
+    if is_excluded(settings, comment.thread, comment.flair):
+        return "excluded"
+    if comment.platform in CHAT and settings.channels and comment.channel not in settings.channels:
+        return "channel"
+    return "sensitive" if is_sensitive(comment.text) else ""
+
+
+def choose(result: Scored, rules: Rules, history: History) -> Choice:
+    """The flags of this comment that would be added to its thread's glossary. Mode and pause are not considered."""
+    if reason := objection(result.comment, rules.settings):
+        return Choice(reason=reason)
+    flags = sorted(result.flags, key=lambda flag: -flag.score)
+    for reason, allowed in (
+        ("level", lambda flag: flag.score >= rules.level),
+        ("no meaning", lambda flag: flag.form and flag.meaning),
+        ("offensive", lambda flag: not flag.tags),
+        ("muted", lambda flag: not rules.muted.is_muted(flag.expression, flag.text)),
+        ("repeat", lambda flag: flag.expression not in history.in_thread),
+        ("cool-down", lambda flag: flag.expression not in history.cooling),
+    ):
+        if not (flags := list(filter(allowed, flags))):
+            return Choice(reason=reason)
+    if not history.in_thread and history.posts_today >= rules.settings.daily_cap:
+        return Choice(reason="daily cap")
+    if (room := rules.settings.thread_cap - len(history.in_thread)) <= 0:
+        return Choice(reason="thread cap")
+    return Choice(tuple({flag.expression: flag for flag in flags}.values())[:room])
+
+
+def replay(results: Iterable[Scored], rules: Rules) -> list[tuple[Scored, Choice]]:
+    """What `auto` would do with one community's results, given oldest first, had it said nothing before them."""
+    threads: dict[str, list[str]] = defaultdict(list)
+    said: dict[str, float] = {}
+    opened: list[float] = []
+    choices = []
+    for result in results:
+        now, glossary = result.received, threads[conversation(result)]
+        since = now - rules.settings.cooldown_hours * 3600
+        cooling = {flag.expression for flag in result.flags if said.get(flag.expression, since) > since}
+        opened = [moment for moment in opened if moment > now - DAY]
+        choice = choose(result, rules, History(glossary, cooling, len(opened)))
+        if choice.flags and not glossary:
+            opened.append(now)
+        glossary += [flag.expression for flag in choice.flags]
+        said |= {flag.expression: now for flag in choice.flags}
+        choices.append((result, choice))
+    return choices
