@@ -1,0 +1,74 @@
+"""The order in which the tuned kernels work, on a CPU or a GPU.
+
+A row is one LSTM state on its way through a sentence. The kernels' clock counts the steps that are left, so all rows
+finish together, and with rows sorted by when they join, the live ones are always a prefix.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+STRIDES = (1, -1)
+"""How the forward and the backward LSTM move through the tokens."""
+
+
+@dataclass(frozen=True)
+class SentenceRows:
+    """A row for each sentence of a plain pass. With `left` steps to go, a row reads token `stop - stride * left`."""
+
+    stop: np.ndarray
+    steps: np.ndarray
+    """The steps left when the row joins."""
+    sentence: np.ndarray
+
+
+@dataclass(frozen=True)
+class SpanRows:
+    """A row for each distinct span.
+
+    Of the spans that start together, only the longest runs from the start. Each of the others has the same state until
+    it ends, so it joins there, as a copy.
+    """
+
+    stop: np.ndarray
+    steps: np.ndarray
+    after: np.ndarray
+    """The tokens that follow the span: the row is inside it while more steps than this are left."""
+    parent: np.ndarray
+    """The row to copy on joining, or -1 to start from zero."""
+    groups: np.ndarray
+    """Rows `groups[n]` to `groups[n + 1]` are sorted by `steps`, and have no parent elsewhere."""
+    of_span: np.ndarray
+
+
+def _stops(lengths: np.ndarray, stride: int) -> np.ndarray:
+    ends = np.cumsum(lengths)
+    return ends if stride > 0 else ends - lengths - 1
+
+
+def sentence_rows(lengths: np.ndarray, stride: int) -> SentenceRows:
+    order = np.argsort(-lengths, kind="stable")
+    return SentenceRows(_stops(lengths, stride)[order], lengths[order], order)
+
+
+def span_rows(lengths: np.ndarray, spans: np.ndarray, stride: int, group_size: int) -> SpanRows:
+    owner, start, end = spans.T
+    ahead, after = (lengths[owner] - start, lengths[owner] - end) if stride > 0 else (end, start)
+    base = lengths.max() + 1
+    keys, of_span = np.unique((owner * base + ahead) * base + after, return_inverse=True)
+    family, after = np.divmod(keys, base)
+    owner, ahead = np.divmod(family, base)
+
+    rows = np.arange(len(keys))
+    is_longest = np.diff(family, prepend=-1) != 0
+    longest = np.maximum.accumulate(rows * is_longest)
+    steps = np.where(is_longest, ahead, after)
+    group = longest // group_size
+    order = np.argsort(group * base - steps, kind="stable")
+    place = np.empty_like(order)
+    place[order] = rows
+    parent = np.where(steps == ahead, -1, place[longest])
+    groups = np.flatnonzero(np.diff(group, prepend=-1, append=-1))
+    return SpanRows(
+        _stops(lengths, stride)[owner[order]], steps[order], after[order], parent[order], groups, place[of_span]
+    )

@@ -1,0 +1,135 @@
+"""A Numba type that is one vector register of float32, with arithmetic, `tanh` and `sigmoid`.
+
+Numba would not by itself keep a matrix product's sums in registers, or vectorise a loop that calls `tanh`. The width
+is the processor's own, and LLVM picks the instructions. Nothing here checks bounds.
+"""
+
+import hashlib
+import operator
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
+
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
+_REGISTER = ir.VectorType(ir.FloatType(), LANES)
+_SOURCE = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
+
+
+def kernel(function: Callable[..., None]) -> Any:
+    """Compile at the first call, and keep the machine code on disk if there is anywhere to write it."""
+    # Numba notices a change to the kernel's own file, but not to this one.
+    function.__qualname__ += f"_{_SOURCE}"
+    try:
+        return njit(nogil=True, cache=True)(function)
+    except RuntimeError:
+        return njit(nogil=True)(function)
+
+
+class Vector(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Vector")
+
+
+VECTOR = Vector()
+
+
+@register_model(Vector)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, _REGISTER)
+
+
+def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if kind == VECTOR:
+        return value
+    number = context.cast(builder, value, kind, types.float32)
+    first = builder.insert_element(_REGISTER(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, places = signature.args[:2]
+    index = [
+        context.cast(builder, value, place, types.intp)
+        for value, place in zip(cgutils.unpack_tuple(builder, args[1]), places, strict=True)
+    ]
+    item = cgutils.get_item_pointer(context, builder, kind, context.make_array(kind)(context, builder, args[0]), index)
+    return builder.bitcast(item, _REGISTER.as_pointer())
+
+
+def _is_place(array: Any, index: Any) -> bool:
+    return array.dtype == types.float32 and array.layout == "C" and array.ndim == len(index)
+
+
+def _splat(typing: Any, number: Any) -> Any:
+    """The number in every lane."""
+    return VECTOR(number), lambda context, builder, _, args: _widen(context, builder, args[0], number)
+
+
+def _load(typing: Any, array: Any, index: Any) -> Any:
+    """LANES numbers, from `array[index]` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4)
+
+    return (VECTOR(array, index), emit) if _is_place(array, index) else None
+
+
+def _store(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
+
+    return (types.void(array, index, VECTOR), emit) if _is_place(array, index) else None
+
+
+def _clamp(typing: Any, value: Any, limit: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        high = _widen(context, builder, args[1], limit)
+        low = builder.fneg(high)
+        below = builder.select(builder.fcmp_ordered(">", args[0], high), high, args[0])
+        return builder.select(builder.fcmp_ordered("<", below, low), low, below)
+
+    return VECTOR(VECTOR, limit), emit
+
+
+splat, load, store, clamp = map(intrinsic, (_splat, _load, _store, _clamp))
+
+
+def _define(operation: Any, instruction: str) -> None:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        operands = [_widen(context, builder, *pair) for pair in zip(args, signature.args, strict=True)]
+        # `contract` fuses a multiply with an add. Nothing is reordered, so every row is rounded in the same way.
+        return getattr(builder, instruction)(*operands, flags=["contract"])
+
+    type_callable(operation)(lambda _: lambda left, right: VECTOR if VECTOR in (left, right) else None)
+    for pair in ((Vector, Vector), (Vector, types.Number), (types.Number, Vector)):
+        lower_builtin(operation, *pair)(emit)
+
+
+_define(operator.add, "fadd")
+_define(operator.iadd, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
+
+
+@register_jitable(forceinline=True)
+def tanh(x: Any) -> Any:
+    """A minimax rational fit on [-9, 9], beyond which tanh is 1 in float32. Its error is below float32's rounding."""
+    x = clamp(x, 9.0)
+    s = x * x
+    above = (((1.341982365e-8 * s + 2.066126384e-5) * s + 3.498996155e-3) * s + 1.338398034e-1) * s + 1.0
+    below = (((7.804730090e-7 * s + 3.291038500e-4) * s + 2.589020667e-2) * s + 4.671730182e-1) * s + 1.0
+    return x * above / below
+
+
+@register_jitable(forceinline=True)
+def sigmoid(x: Any) -> Any:
+    return 0.5 * tanh(0.5 * x) + 0.5

@@ -1,0 +1,94 @@
+"""The tuned path on any device: cuts a batch into parts for the kernels, and applies the classifier's head."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise, starmap
+from typing import Protocol, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nativelike.model.cd import layers
+from nativelike.model.cd.eager import Sentences
+from nativelike.model.classifier import NATIVE, Classifier
+
+T = TypeVar("T")
+
+
+class Kernels(Protocol):
+    """`ids` holds the sentences end to end. Results have the forward LSTM's units, then the backward one's."""
+
+    name: str
+    tolerance: float
+    """A greater difference from the eager path is a fault, not rounding."""
+    tokens_per_part: int
+    spans_per_part: int
+
+    def states(self, ids: np.ndarray, lengths: np.ndarray) -> Tensor:
+        """h for each token."""
+
+    def sums(self, ids: np.ndarray, lengths: np.ndarray) -> Tensor:
+        """The sum of h for each sentence."""
+
+    def span_sums(self, ids: np.ndarray, lengths: np.ndarray, spans: np.ndarray) -> tuple[Tensor, Tensor]:
+        """The sum of beta_h for each span, and of h for each sentence."""
+
+
+class Tuned:
+    """As `Eager`. The kernels check no bounds, so spans must lie within their sentences."""
+
+    def __init__(self, network: Classifier, kernels: Kernels) -> None:
+        self.network, self.kernels = network, kernels
+        self._device = network.embeddings.device
+
+    def states(self, sentences: Sentences) -> Tensor:
+        parts = [_flatten(sentences[part]) for part in _parts(self._shares(sentences))]
+        return torch.cat(list(self._run(self.kernels.states, parts)))
+
+    def outputs(self, sentences: Sentences) -> Tensor:
+        parts = [_flatten(sentences[part]) for part in _parts(self._shares(sentences))]
+        sums = torch.cat(list(self._run(self.kernels.sums, parts)))
+        return self.network.head(sums / self._tensor(np.concatenate([lengths for _, lengths in parts]))[:, None])
+
+    def scores(self, sentences: Sentences, spans: np.ndarray) -> Tensor:
+        firsts = np.diff(spans[:, 0], prepend=-1) != 0
+        sentences, bounds = [sentences[number] for number in spans[firsts, 0]], np.flatnonzero(np.append(firsts, True))
+        spans = np.column_stack([np.cumsum(firsts) - 1, spans[:, 1:]])
+        parts = [
+            (*_flatten(sentences[part]), spans[bounds[part.start] : bounds[part.stop]] - (part.start, 0, 0))
+            for part in _parts(np.maximum(self._shares(sentences), np.diff(bounds) / self.kernels.spans_per_part))
+        ]
+        scores = []
+        for (_, lengths, own), (beta, whole) in zip(parts, self._run(self.kernels.span_sums, parts), strict=True):
+            owner, length = self._tensor(np.stack([own[:, 0], lengths[own[:, 0]]]))
+            beta, gamma = beta / length[:, None], (whole[owner] - beta) / length[:, None]
+            scores.append(layers.head(self.network, beta, gamma)[0][:, NATIVE])
+        return torch.cat(scores)
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self._device, non_blocking=True)
+
+    def _shares(self, sentences: Sentences) -> np.ndarray:
+        return np.fromiter(map(len, sentences), np.int64) / self.kernels.tokens_per_part
+
+    def _run(self, kernel: Callable[..., T], parts: Sequence[tuple[np.ndarray, ...]]) -> Iterator[T]:
+        """On a CPU, on as many threads as torch may use. They call no torch operation: each would start yet more."""
+        threads = min(torch.get_num_threads(), len(parts)) if self._device.type == "cpu" else 1
+        if threads == 1:
+            yield from starmap(kernel, parts)
+            return
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(lambda part: kernel(*part), parts)
+
+
+def _flatten(sentences: Sentences) -> tuple[np.ndarray, np.ndarray]:
+    return np.fromiter(chain.from_iterable(sentences), np.int64), np.fromiter(map(len, sentences), np.int64)
+
+
+def _parts(shares: np.ndarray) -> Iterator[slice]:
+    """Runs of sentences of about equal size, given the share of a part's room that each sentence takes."""
+    before = np.cumsum(shares) - shares
+    total = shares.sum()
+    part = (before * (np.ceil(total) / total)).astype(np.int64)
+    return (slice(*bounds) for bounds in pairwise(np.flatnonzero(np.diff(part, prepend=-1, append=-1)).tolist()))
