@@ -1,0 +1,57 @@
+"""kafka-python's options, and what its errors mean."""
+
+import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from kafka import KafkaConsumer, KafkaProducer, errors
+
+from nativelike.model import NativelikeError
+from nativelike.stream.platforms import Identity, KafkaAccess, UnreachableError
+
+
+def client_options(access: KafkaAccess, client: type, **defaults: Any) -> dict[str, Any]:
+    """Arguments for KafkaConsumer or KafkaProducer. The user's options win, and each client gets those it knows."""
+    if unknown := sorted(access.options.keys() - {*KafkaConsumer.DEFAULT_CONFIG, *KafkaProducer.DEFAULT_CONFIG}):
+        raise NativelikeError(f"kafka_options: kafka-python has no option {unknown[0]!r}")
+    known = client.DEFAULT_CONFIG  # type: ignore[attr-defined]
+    options = {"bootstrap_servers": list(access.brokers), "client_id": "nativelike", "bootstrap_timeout_ms": 10_000}
+    given = {name: value for name, value in (options | defaults | dict(access.options)).items() if name in known}
+    if isinstance(given.get("api_version"), list):
+        given["api_version"] = tuple(given["api_version"])
+    return given
+
+
+@contextmanager
+def plain_errors(access: KafkaAccess) -> Iterator[None]:
+    """Turns what waiting cannot mend into NativelikeError, and Kafka's other errors into UnreachableError."""
+    try:
+        yield
+    except errors.KafkaConfigurationError as error:
+        raise NativelikeError(f"kafka_options: {error}") from None
+    except (errors.SaslAuthenticationFailedError, errors.UnsupportedSaslMechanismError):
+        raise NativelikeError(
+            "Kafka refused the login: check kafka_username, kafka_password and kafka_sasl_mechanism"
+        ) from None
+    except errors.AuthorizationError as error:
+        raise NativelikeError(f"Kafka refused access ({type(error).__name__}): check this user's ACLs") from None
+    except ssl.SSLError as error:
+        raise NativelikeError(f"Kafka's TLS failed: check kafka_ca, kafka_certificate and kafka_key: {error}") from None
+    except errors.KafkaError as error:
+        raise UnreachableError(
+            f"cannot use Kafka at {', '.join(access.brokers)} ({type(error).__name__}): "
+            "check that it is up, and kafka_brokers and kafka_security"
+        ) from None
+
+
+def check(access: KafkaAccess, topics: Sequence[str] = ()) -> Identity:
+    with plain_errors(access):
+        consumer = KafkaConsumer(**client_options(access, KafkaConsumer, allow_auto_create_topics=False))
+        try:
+            consumer.bootstrap(consumer.config["bootstrap_timeout_ms"])
+            found = consumer.topics()
+        finally:
+            consumer.close(timeout_ms=2000)
+    missing = [f"there is no topic {t}: create it, or let this user describe it" for t in topics if t not in found]
+    return Identity(", ".join(access.brokers), problems=tuple(missing))
