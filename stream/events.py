@@ -59,11 +59,12 @@ class Events:
         reply = self._connection.redis.xread({self._key: _checked(cursor)}, count, block_ms(block))
         return self.join(reply[0][1] if reply else [])
 
-    def before(self, cursor: str | None = None, count: int = 100) -> list[FlagEvent]:
-        """Newest first."""
+    def before(self, cursor: str | None = None, count: int = 100, community: str | None = None) -> list[FlagEvent]:
+        """Newest first. If a community is named, the events of others come without their results."""
         if cursor is not None and _checked(cursor) == START:
             return []
-        return self.join(self._connection.redis.xrevrange(self._key, f"({cursor}" if cursor else "+", "-", count))
+        entries = self._connection.redis.xrevrange(self._key, f"({cursor}" if cursor else "+", "-", count)
+        return self.join(entries, community)
 
     def since(self, moment: float) -> Iterator[FlagEvent]:
         """Every event from a Unix time on, oldest first."""
@@ -76,12 +77,15 @@ class Events:
         """Each event goes to one member of `group`. A new group starts at the oldest event kept."""
         return Subscription(self, self._connection, group, claim_after)
 
-    def join(self, entries: list[Entry]) -> list[FlagEvent]:
+    def join(self, entries: list[Entry], only: str | None = None) -> list[FlagEvent]:
+        """Results are read for every community, or `only` for one."""
+        abouts = [json.loads(fields["about"]) for _, fields in entries]
+        ids = [fields["id"] for (_, fields), about in zip(entries, abouts, strict=True) if only in (None, about[0])]
+        statuses = dict(zip(ids, self._results.statuses(ids), strict=True))
         events = []
-        statuses = self._results.statuses([fields["id"] for _, fields in entries])
-        for (cursor, fields), status in zip(entries, statuses, strict=True):
-            community, platform, channel, thread = json.loads(fields["about"])
-            result = status.result if status.entry == fields.get("entry") else None
+        for (cursor, fields), (community, platform, channel, thread) in zip(entries, abouts, strict=True):
+            status = statuses.get(fields["id"])
+            result = status.result if status and status.entry == fields.get("entry") else None
             kind = Kind(fields["kind"])
             events.append(FlagEvent(cursor, kind, fields["id"], community, platform, channel, thread, result))
         return events
@@ -102,6 +106,12 @@ class Subscription:
     def acknowledge(self, events: Sequence[FlagEvent]) -> None:
         if events:
             self._redis.xack(self._key, self._group, *(event.cursor for event in events))
+
+
+def position(cursor: str) -> tuple[int, int]:
+    """Orders cursors as their events are ordered."""
+    milliseconds, _, sequence = cursor.partition("-")
+    return int(milliseconds), int(sequence)
 
 
 def _checked(cursor: str) -> str:

@@ -25,14 +25,18 @@ class Stats:
     def __init__(self, connection: Connection) -> None:
         self._redis, self._key = connection.redis, connection.key
 
-    def minutes(self, count: int = 60, community: str | None = None) -> list[Minute]:
-        """Oldest first, up to the present one. Expiries, backlog and latency are always those of all communities."""
-        now = int(time.time() // 60)
-        minutes = range(now - count + 1, now + 1)
+    def minutes(self, count: int = 60, community: str | None = None, step: int = 1) -> list[Minute]:
+        """`count` periods of `step` minutes, oldest first, up to the present one.
+
+        Expiries, backlog and latency are always those of all communities.
+        """
+        end = (int(time.time() // 60) // step + 1) * step
+        first = end - count * step
         pipeline = self._redis.pipeline(transaction=False)
-        for minute in minutes:
+        for minute in range(first, end):
             pipeline.hgetall(self._key("minute", minute))
-        return [_minute(minute, row, community) for minute, row in zip(minutes, pipeline.execute(), strict=True)]
+        rows = pipeline.execute()
+        return [_minute(first + at, _merged(rows[at : at + step]), community) for at in range(0, len(rows), step)]
 
     def top_expressions(self, community: str | None = None, days: int = 7, count: int = 20) -> list[tuple[str, int]]:
         """Glossary forms, by the number of comments in which they were flagged, today (UTC) and on the days before."""
@@ -47,11 +51,19 @@ class Stats:
         return sorted(totals.items(), key=lambda item: (-item[1], item[0]))[:count]
 
 
-def _minute(minute: int, row: dict[str, str], community: str | None) -> Minute:
+def _merged(rows: list[dict[str, str]]) -> Counter[str]:
+    merged: Counter[str] = Counter()
+    for field, value in (item for row in rows for item in row.items()):
+        peak = field in ("backlog", "slowest_ms")
+        merged[field] = max(merged[field], int(value)) if peak else merged[field] + int(value)
+    return merged
+
+
+def _minute(minute: int, row: Counter[str], community: str | None) -> Minute:
     def total(name: str, of: str | None = community) -> int:
         if of:
-            return int(row.get(f"{name}:{of}", 0))
-        return sum(int(value) for field, value in row.items() if field.startswith(f"{name}:"))
+            return row[f"{name}:{of}"]
+        return sum(value for field, value in row.items() if field.startswith(f"{name}:"))
 
     scored = total("comments", None)
     return Minute(
@@ -59,8 +71,8 @@ def _minute(minute: int, row: dict[str, str], community: str | None) -> Minute:
         comments=total("comments"),
         flagged=total("flagged"),
         flags=total("flags"),
-        expired=int(row.get("expired", 0)),
-        backlog=int(row.get("backlog", 0)),
-        mean_latency=int(row["latency_ms"]) / scored / 1000 if scored else None,
-        max_latency=int(row["slowest_ms"]) / 1000 if scored else None,
+        expired=row["expired"],
+        backlog=row["backlog"],
+        mean_latency=row["latency_ms"] / scored / 1000 if scored else None,
+        max_latency=row["slowest_ms"] / 1000 if scored else None,
     )

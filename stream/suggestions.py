@@ -1,6 +1,7 @@
 """Expressions that wait for a moderator to define or dismiss them."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nativelike.model import NativelikeError
@@ -54,6 +55,12 @@ class Suggestions:
         pipeline = self._redis.pipeline().zrevrange(self._key("suggested", community), 0, -1, withscores=True)
         counts, details = pipeline.hgetall(self._key("suggestions", community)).execute()
         return [Suggestion(form, count=int(count), **json.loads(details[form])) for form, count in counts]
+
+    def count(self, communities: Sequence[str]) -> int:
+        pipeline = self._redis.pipeline(transaction=False)
+        for community in communities:
+            pipeline.zcard(self._key("suggested", community))
+        return sum(pipeline.execute())
 
     def accept(self, community: str, form: str, entry: Entry, *, by: str) -> None:
         """Add `entry`, whose form may be a tidier one, in place of the suggestion `form`."""

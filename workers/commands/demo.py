@@ -1,28 +1,33 @@
-from pathlib import Path
-
 import typer
 
-from nativelike.stream.sources.files import FileSource
 from nativelike.workers import options
+from nativelike.workers.commands.serve import Host, Port
 
-COMMENTS = Path(__file__).parents[1] / "data" / "demo.jsonl"
+HONOURED = ("token", "server_", "metrics_", "model", "device", "threads", "log_format")
+"""The settings that the demo takes, by prefix. The rest could send made-up comments to a real Redis or webhook."""
 
 
 def register(app: typer.Typer) -> None:
     app.command()(demo)
 
 
-def demo(rate: options.Rate = 4, device: options.Device = None, redis_url: options.RedisUrl = None) -> None:
-    """Run the pipeline on bundled comments, and print their flags as they arrive."""
-    from nativelike.workers.printing import Printer
+def demo(port: Port = None, host: Host = None, rate: options.Rate = 1, device: options.Device = None) -> None:
+    """Run everything in one process on made-up comments, and print a link to the dashboard."""
+    from nativelike.workers.roles import bot
     from nativelike.workers.runtime import run_process
     from nativelike.workers.score import score_role
+    from nativelike.workers.server.demo import demo_role
+    from nativelike.workers.server.process import server_role
+    from nativelike.workers.settings import Settings
 
-    # Its own prefix keeps made-up comments away from a real install that shares the Redis.
-    settings = options.load_settings(
-        device=device, redis_url=redis_url, redis_prefix="nativelike-demo", log_level="warning"
-    )
-    printer = Printer(FileSource([COMMENTS], rate=rate), "text")
-    typer.echo("Loading the model. The comments and communities are made up.\n", err=True)
-    run_process(settings, [score_role(), *printer.roles(stay=False)], embedded=True, service=False)
-    typer.echo(f"{printer.flagged} of {printer.results} comments had something to explain.")
+    given = options.load_settings(server_host=host, server_port=port, device=device)
+    taken = {name: value for name, value in given if name.startswith(HONOURED)}
+    settings = Settings(**taken, log_level="warning", retention_hours=2)
+
+    def welcome(address: str, token: str) -> None:
+        typer.echo(f"Dashboard: {address}/sign-in?token={token}")
+        typer.echo(f"API token: {'the one in NATIVELIKE_TOKEN' if settings.token else token}")
+        typer.echo("The comments are made up, and start once the model has loaded. Nothing is kept. Ctrl-C stops it.")
+
+    roles = [server_role(demo=welcome), score_role(), demo_role(rate or 1), *bot.roles(settings)]
+    run_process(settings, roles, embedded=True)

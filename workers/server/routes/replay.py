@@ -1,0 +1,91 @@
+import time
+from collections import Counter
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from nativelike.stream.events import Kind
+from nativelike.stream.optouts import OptOuts
+from nativelike.stream.records import Scored
+from nativelike.stream.store import Store
+from nativelike.workers.bot.manners import DAY, Rules, conversation, replay
+from nativelike.workers.server.context import Server
+from nativelike.workers.server.schemas import LineOut, Name, Output
+
+MOST_REPLAYED = 20_000
+BINS = 20
+router = APIRouter(tags=["Communities"])
+
+
+class WouldPost(Output):
+    time: float
+    link: str | None
+    """To the first comment that it explains."""
+    lines: list[LineOut]
+
+
+class Replay(Output):
+    level: float
+    """The threshold in effect: the one asked for, or the strict level if that is higher."""
+    default_level: float
+    strict_level: float
+    comments: int
+    """Flagged comments replayed."""
+    complete: bool
+    """False if the day had so many that only its latest part was replayed."""
+    scores: list[int]
+    """How many of their flags scored from 0, from 0.05, and so on."""
+    posts: list[WouldPost]
+    held: dict[str, int]
+    """Comments that would have added nothing to a post, by reason."""
+
+
+@router.get("/replay")
+def replay_the_last_day(
+    community: Name,
+    server: Server,
+    threshold: Annotated[float | None, Query(ge=0, le=1, description="Default: the community's own.")] = None,
+) -> Replay:
+    """What `auto` would have posted in the last 24 hours, by the bot's own rules. It changes nothing."""
+    store, levels = server.store, server.levels
+    settings = store.communities.settings(community)
+    settings = settings if threshold is None else replace(settings, threshold=threshold)
+    rules = Rules.of(settings, levels.strict, store.communities.mutes(community))
+    results, complete = _last_day(store, community)
+    opted_out = OptOuts(store.connection)
+    writers = {(result.comment.platform, result.comment.author) for result in results}
+    gone = {writer for writer in writers if opted_out.has(*writer)}
+    willing = [result for result in results if (result.comment.platform, result.comment.author) not in gone]
+    held = Counter({"opted out": len(results) - len(willing)})
+    posts: dict[str, WouldPost] = {}
+    for result, choice in replay(willing, rules):
+        if choice.flags:
+            post = WouldPost(time=result.received, link=result.comment.link, lines=[])
+            posts.setdefault(conversation(result), post).lines += map(LineOut.model_validate, choice.flags)
+        else:
+            held[choice.reason] += 1
+    scores = Counter(min(round(flag.score * 100) * BINS // 100, BINS - 1) for r in results for flag in r.flags)
+    return Replay(
+        level=rules.level,
+        default_level=levels.default,
+        strict_level=levels.strict,
+        comments=len(results),
+        complete=complete,
+        scores=[scores[number] for number in range(BINS)],
+        posts=list(posts.values())[::-1],
+        held=dict((+held).most_common()),
+    )
+
+
+def _last_day(store: Store, community: str) -> tuple[list[Scored], bool]:
+    """Flagged comments, oldest first, and whether they are all there."""
+    results: list[Scored] = []
+    start, cursor = time.time() - DAY, None
+    while len(results) < MOST_REPLAYED:
+        events = [event for event in store.events.before(cursor, 1000, community) if event.time >= start]
+        if not events:
+            return results[::-1], True
+        results += [event.result for event in events if event.kind is Kind.FLAGGED and event.result]
+        cursor = events[-1].cursor
+    return results[::-1], False

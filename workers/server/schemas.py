@@ -1,0 +1,88 @@
+"""The JSON shapes that several routes share."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from nativelike.stream.parsing import MAX_NAME_CHARACTERS
+
+CURSOR = r"^(0|[1-9][0-9]{0,17})-(0|[1-9][0-9]{0,17})$"
+
+
+def _without_lone_surrogates(value: Any) -> Any:
+    """JSON can carry half of an emoji, which nothing can encode. One code point stands in, so offsets hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else value
+
+
+def _printable(name: str) -> str:
+    if not name.isprintable():
+        raise ValueError("must hold only printable characters")
+    return name
+
+
+Encodable = BeforeValidator(_without_lone_surrogates)
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARACTERS), AfterValidator(_printable)]
+Cursor = Annotated[str, Field(pattern=CURSOR)]
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(
+        from_attributes=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class FlagOut(Output):
+    start: int
+    """Offsets count Unicode code points in the text as it was received."""
+    end: int
+    text: str
+    form: str | None
+    """The glossary's form; null, like `meaning`, if the glossary lacks the expression."""
+    meaning: str | None
+    score: float
+    """The probability that many second-language readers would not understand it."""
+    cd_score: float
+    plain: str | None
+    """Easier words that can stand in for `text`."""
+    tags: list[str]
+    """Any of insult, slur, sexual and vulgar."""
+
+
+class ResultOut(Output):
+    id: str
+    flags: list[FlagOut]
+    community: str
+    platform: str
+    thread: str | None
+    link: str | None
+    version: float
+    received: float
+    """Unix time, as all times are."""
+    model: str
+
+
+class ReviewedFlag(FlagOut):
+    id: str
+    """Names this flag in a verdict."""
+    expression: str
+    """The name under which it is muted and counted."""
+    verdict: Literal["right", "wrong"] | None
+
+
+class FlaggedComment(ResultOut):
+    flags: list[ReviewedFlag]  # type: ignore[assignment]
+    text: str
+    cursor: str
+    """Its place in the feed, and its event's id."""
+
+
+class LineOut(Output):
+    """One expression that a post explains."""
+
+    expression: str
+    meaning: str

@@ -1,0 +1,49 @@
+// One flagged comment.
+import { h } from "../dom.js";
+import { percent } from "../format.js";
+import { highlight } from "../highlight.js";
+import { icon } from "../icons.js";
+import { outward, when } from "../parts.js";
+import { add, edit, judge, mute } from "./review.js";
+
+export function card(item) {
+  const marks = new Map();
+  const mark = (text, flag) => marks.set(flag, h("mark", { class: flag.verdict }, text)).get(flag);
+  const text = highlight(item.text, item.flags, mark, { fold: true });
+  const adding = {
+    title: "Add an expression that was missed. Select its words first.",
+    onclick: () => add(item.community),
+    // Pressing a button would otherwise drop the selection.
+    onmousedown: (event) => event.preventDefault(),
+  };
+  return h("li.card.comment", { "data-id": item.id },
+    h("header", h("b", item.community), when(item.received),
+      h("button.plain.changes", adding, icon("add"), "Add"), outward(item.link, "Source")),
+    text,
+    h("ul.flags", item.flags.map((flag) => flagRow(item, flag, marks.get(flag)))),
+  );
+}
+
+export const explanation = (flag) => [
+  h("p", h("b", flag.form ?? flag.text), " ", flag.meaning ?? h("i.quiet", "not in the glossary yet"),
+    flag.tags.map((tag) => [" ", h("span.badge.warn", tag)])),
+  h("span.score", { title: "How likely it is to trip up a second-language reader" }, percent(flag.score)),
+];
+
+function flagRow(item, flag, mark) {
+  const button = (name, label, onclick, more) =>
+    h(`button.plain.${name}`, { onclick, "data-key": `${flag.id} ${name}`, ...more }, icon(name), label);
+  const verdict = (name, label) =>
+    button(name, label, () => judge(item, flag, flag.verdict === name ? null : name), { "aria-pressed": `${flag.verdict === name}` });
+  const point = (event) => mark?.classList.toggle("current", event.type === "focusin");
+  const row = h("li.flag", { class: flag.verdict, tabindex: -1, "data-key": flag.id, onfocusin: point, onfocusout: point },
+    explanation(flag),
+    h("div.actions.changes", { role: "group", "aria-label": flag.expression },
+      verdict("right", "Right"),
+      verdict("wrong", "Wrong"),
+      button("mute", "Mute", () => mute(item, flag)),
+      button("edit", "Edit", () => edit(item, flag)),
+    ),
+  );
+  return Object.assign(row, { item, flag });
+}
