@@ -28,7 +28,7 @@ class Classifier(nn.Module):
         return network.eval().requires_grad_(False)
 
     def direction(self, which: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Input weights, recurrent weights and summed bias of the forward (0) or backward (1) LSTM: gates i, f, g, o."""
+        """W, V and the summed bias of the forward (0) or backward (1) LSTM, with gates in the order i, f, g, o."""
         inputs, recurrent, input_bias, recurrent_bias = cast(list[list[Tensor]], self.lstm.all_weights)[which]
         return inputs, recurrent, input_bias + recurrent_bias
 

@@ -15,7 +15,7 @@ _BEFORE_BASE = frozenset(
     "to will would can could should must might may don't doesn't didn't won't can't please".split()
 )
 _BEFORE_PARTICIPLE = lexicon.AUXILIARIES - {"to"} | {"i've", "we've", "you've", "they've", "i'm", "you're", "they're"}
-_SUBJECTS = frozenset("i you he she we they who".split())
+_SUBJECTS = frozenset(["i", "you", "he", "she", "we", "they", "who"])
 _OBJECT_OF = {"my": "me", "your": "you", "his": "him", "her": "her", "our": "us", "their": "them", "its": "it"}
 _SLOTS = OBJECTS | OWNERS | {"oneself"}
 
@@ -61,9 +61,9 @@ def replacement(entry: Entry, tokens: Sequence[str], start: int, places: Sequenc
         words[0] = _inflect_verb(words[0], tokens[places[0]], before)
     elif entry.pos == "n":
         words = _fit_noun(words, form, tokens[start:end])
-    elif tokens[end - 1] != form[-1] and lexicon.readings(tokens[end - 1]).get(lexicon.spelling(form[-1]), "=") != "=":
-        return None
-    elif entry.pos == "adj" and before in lexicon.DETERMINERS and not lexicon.FUNCTION_WORDS.isdisjoint(words):
+    elif (
+        tokens[end - 1] != form[-1] and lexicon.readings(tokens[end - 1]).get(lexicon.spelling(form[-1]), "=") != "="
+    ) or (entry.pos == "adj" and before in lexicon.DETERMINERS and not lexicon.FUNCTION_WORDS.isdisjoint(words)):
         return None
     return " ".join(words) if words and all(words) else None
 

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from rich.console import Console
-from rich.padding import Padding
-from rich.text import Text
 
 from nativelike.stream.queue import Outcome, Receipt
 from nativelike.stream.records import Scored
@@ -15,13 +13,9 @@ from nativelike.stream.results import State
 from nativelike.stream.sources import Source
 from nativelike.workers.ingest import Ingest
 from nativelike.workers.runtime import Role, Runtime
+from nativelike.workers.views.terminal import print_flagged
 
 NAME = "print"
-
-
-def printable(text: str) -> str:
-    """Blank out control characters, which could drive the terminal. Offsets are unchanged."""
-    return "".join(" " if character < " " or "\x7f" <= character <= "\x9f" else character for character in text)
 
 
 class Printer:
@@ -67,11 +61,5 @@ class Printer:
         if self._format == "jsonl":
             print(json.dumps(result.to_dict()), flush=True)
         elif self._format == "text" and result.flags:
-            text = Text(printable(result.comment.text))
-            lines = [text]
-            for flag in result.flags:
-                text.stylize("bold yellow", flag.start, flag.end)
-                meaning = printable(flag.meaning or "(not in the glossary)")
-                lines.append(Text.assemble("→ ", (printable(flag.text), "bold yellow"), f": {meaning}"))
-            self._console.print(Text(printable(f"{result.comment.community}  {result.comment.id}"), "dim"))
-            self._console.print(Padding(Text("\n").join(lines), (0, 0, 1, 2), expand=False))
+            comment = result.comment
+            print_flagged(self._console, f"{comment.community}  {comment.id}", comment.text, result.flags)

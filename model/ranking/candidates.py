@@ -62,7 +62,7 @@ class Gatherer:
     ) -> list[list[Candidate]]:
         with watch("cd"):
             hints = self.search.hints(windows)
-            found = self.search.best(windows, list(map(self._unexplained, windows, judged, hints)))
+            found = self.search.best(windows, list(map(self.unexplained, windows, judged, hints)))
             sources: list[list[tuple[Span, Judged | None]]] = [
                 [((j.match.start, j.match.end), j) for j in own if j.hard >= SHORTLIST]
                 + [((f.start, f.end), None) for f in unlisted]
@@ -70,7 +70,7 @@ class Gatherer:
             ]
             cd_scores = self.search.scores(windows, [[span for span, _ in own] for own in sources])
         with watch("context"):
-            readings = iter(self._read(windows, sources))
+            readings = iter(self.read(windows, sources))
         return [
             [
                 self._describe(span, match, float(cd), hint, outputs, *next(readings))
@@ -79,9 +79,11 @@ class Gatherer:
             for own, scores, hint, outputs in zip(sources, cd_scores, hints, y, strict=True)
         ]
 
-    def _unexplained(self, window: Window, judged: Sequence[Judged], hints: np.ndarray) -> list[Span]:
+    def unexplained(
+        self, window: Window, judged: Sequence[Judged], hints: np.ndarray, least_hint: float = HINT
+    ) -> list[Span]:
         """The n-grams that hold a hinted word which the glossary does not account for."""
-        hinted = set(np.flatnonzero(hints > HINT).tolist())
+        hinted = set(np.flatnonzero(hints > least_hint).tolist())
         if not hinted:
             return []
         tokens = window.tokens
@@ -96,7 +98,7 @@ class Gatherer:
         ]
 
     @torch.inference_mode()
-    def _read(
+    def read(
         self, windows: Sequence[Window], sources: Sequence[Sequence[tuple[Span, Judged | None]]]
     ) -> list[tuple[list[float], int]]:
         """For each candidate in turn: the reader's three grade logits and literal logit, and its choice of sense."""

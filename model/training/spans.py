@@ -139,7 +139,7 @@ def _span_loss(
 
 
 def _sample_spans(window: Window, marked: Marked, hints: Sequence[float], rng: random.Random) -> list[Span]:
-    """Each label and its neighbours; as hard negatives, spans round the unlabelled words that tempt the network most."""
+    """Each label and its neighbours; as hard negatives, spans round the unlabelled word that is most tempting."""
     every = ngrams(window.tokens)
     chosen = [rng.choice(every)]
     for label, _ in marked.spans:

@@ -1,0 +1,219 @@
+import json
+import random
+import shutil
+import subprocess
+import sys
+from itertools import pairwise
+
+import pytest
+import torch
+
+from nativelike.model import MAX_CHARACTERS, Detector, ModelError, NativelikeError, TextTooLongError
+from nativelike.model.cd import reference
+from nativelike.model.cd.ngrams import ngrams
+from nativelike.model.community import Community, Verdict
+from nativelike.model.glossary import Entry
+from nativelike.model.manifest import SHIPPED
+from nativelike.model.text.sentences import split_sentences
+
+TEXT = "They fobbed us off with a ballpark figure."
+TEXTS = [
+    TEXT,
+    "Honestly I was gobsmacked. That's par for the course, though!",
+    "The train leaves at six.",
+    "Cheers mate, I reckon that's bollocks.",
+    "What on earth are you yammering on about?",
+    "",
+    "😀",
+]
+
+
+def flagged(detector, text, **options):
+    return [flag.text for flag in detector.scan([text], **options)[0].flags]
+
+
+def test_expressions_are_flagged_with_meanings_and_plain_text_is_not(detector):
+    first, plain = detector.scan([TEXT, "The train leaves at six."])
+    assert [(flag.text, flag.form) for flag in first.flags] == [
+        ("fobbed us off", "fob someone off"),
+        ("ballpark figure", "ballpark figure"),
+    ]
+    assert "estimate" in first.flags[1].meaning
+    assert sum(first.sentences[0].scores.values()) == pytest.approx(1, abs=0.01)
+    assert plain.flags == ()
+
+
+@pytest.mark.parametrize("prefix", ["😀👩‍👩‍👧 ", "Tom &amp; I say **this**: ", "[See](https://example.com/a).\r\n\r\n"])
+def test_offsets_are_exact(detector, prefix):
+    flags = detector.scan([prefix + TEXT])[0].flags
+    assert [(prefix + TEXT)[flag.start : flag.end] for flag in flags] == ["fobbed us off", "ballpark figure"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"> {TEXT}",
+        f"&gt; {TEXT}",
+        f"`{TEXT}`",
+        f"Look >!{TEXT}!<",
+        "See https://example.com/a-ballpark-figure/gobsmacked",
+        "Ich war völlig gobsmacked, als ich das gestern gehört habe.",
+    ],
+)
+@pytest.mark.parametrize("method", ["default", "cd"])
+def test_hidden_and_foreign_text_is_not_flagged(detector, text, method):
+    assert flagged(detector, text, method=method) == []
+
+
+def test_case_and_curly_apostrophes_make_no_difference(detector):
+    text = "It's only a stone's throw from here."
+    results = detector.scan([text, text.upper(), text.replace("'", "’")])
+    places = [[(flag.start, flag.end, flag.score) for flag in result.flags] for result in results]
+    assert places[0] and places[0] == places[1] == places[2]
+
+
+def test_a_literal_use_is_not_flagged(detector):
+    assert flagged(detector, "That election was a total train wreck and the party is circling the drain.")
+    assert flagged(detector, "The skaters broke the ice on the pond.") == []
+    assert flagged(detector, "The toddler kicked the bucket of water across the kitchen floor.") == []
+
+
+@pytest.mark.parametrize("method", ["default", "cd", "paper"])
+def test_flags_do_not_overlap_or_depend_on_the_batch(detector, method):
+    shuffled = random.Random(0).sample(TEXTS, len(TEXTS))
+    for text, together in zip(shuffled, detector.scan(shuffled, method=method), strict=True):
+        [alone] = detector.scan([text], method=method)
+        assert [(f.start, f.end, f.form) for f in alone.flags] == [(f.start, f.end, f.form) for f in together.flags]
+        assert [f.score for f in alone.flags] == pytest.approx([f.score for f in together.flags], abs=0.011)
+        assert all(a.end <= b.start for a, b in pairwise(alone.flags))
+
+
+def test_the_paper_method_is_the_papers_rule(detector):
+    network, vocabulary = detector.parts.classifier.network, detector.parts.vocabulary
+    expected = []
+    texts = ["Cheers mate, I reckon that's bollocks.", "The train leaves at six.", "In my country we have also this."]
+    for text in texts:
+        [sentence] = split_sentences(text)
+        pieces = vocabulary.encode(sentence.tokens)
+        scores = {
+            (a, b): float(reference.decompose(network, pieces.ids, pieces.bounds[a], pieces.bounds[b])[0][0])
+            for a, b in ngrams(sentence.tokens)
+        }
+        best = max(scores, key=scores.get)
+        passes = network([pieces.ids])[0].argmax() == 0 and scores[best] >= 0.7
+        expected.append([(*sentence.offsets(*best), round(scores[best], 2), None)] if passes else [])
+    results = detector.scan(texts, method="paper")
+    assert any(expected)
+    assert [[(f.start, f.end, f.cd_score, f.meaning) for f in result.flags] for result in results] == expected
+
+
+def test_strict_flags_are_the_default_ones_above_the_strict_level(detector):
+    for default, strict in zip(detector.scan(TEXTS), detector.scan(TEXTS, strict=True), strict=True):
+        assert strict.flags == tuple(flag for flag in default.flags if flag.score >= detector.manifest.levels.strict)
+
+
+def test_an_expression_across_a_window_boundary_is_flagged_once(detector):
+    for words in (66, 79, 400):
+        text = " ".join((["and", "then", "we", "talked"] * 100)[:words]) + " ballpark figure" + " and so we left" * 9
+        [result] = detector.scan([text])
+        assert [flag.text for flag in result.flags] == ["ballpark figure"]
+        assert len(result.sentences) == 1
+
+
+def test_too_long_a_text_is_refused(detector):
+    with pytest.raises(TextTooLongError, match="text 2 has 50,001"):
+        detector.scan([TEXT, "a" * (MAX_CHARACTERS + 1)])
+
+
+class DictCache(dict):
+    def get_many(self, keys):
+        return [self.get(key) for key in keys]
+
+    def put_many(self, items):
+        self.update(items)
+
+
+def test_a_cached_sentence_is_not_scored_again_and_leaves_no_text(detector):
+    cache, stages = DictCache(), []
+    [first] = detector.scan([TEXT], cache=cache)
+    [again] = detector.scan(["😀\n\n" + TEXT.upper()], cache=cache, on_stage=lambda stage, _: stages.append(stage))
+    assert [(flag.start + 3, flag.score) for flag in first.flags] == [(flag.start, flag.score) for flag in again.flags]
+    assert "classifier" not in stages
+    assert set(first.cache_keys) == set(cache)
+    assert b"ballpark" not in b"".join(cache.values())
+
+
+def test_running_out_of_memory_splits_the_batch(detector, monkeypatch):
+    expected = [[flag.text for flag in result.flags] for result in detector.scan(TEXTS)]
+    outputs = detector.parts.classifier.outputs
+
+    def small_device(sentences):
+        if len(sentences) > 2:
+            raise torch.OutOfMemoryError
+        return outputs(sentences)
+
+    monkeypatch.setattr(detector.parts.classifier, "outputs", small_device)
+    assert [[flag.text for flag in result.flags] for result in detector.scan(TEXTS)] == expected
+
+
+def test_a_communitys_entries_always_match_and_its_mutes_always_hold(detector):
+    community = Community(
+        (Entry("zorp", "ban for a day"), Entry("fob someone off", "ours")), frozenset({"Ballpark-Figure"})
+    )
+    [result] = detector.scan([TEXT + " So he got zorped."], communities=[community])
+    assert [(flag.text, flag.meaning) for flag in result.flags] == [
+        ("fobbed us off", "ours"),
+        ("zorped", "ban for a day"),
+    ]
+
+
+def test_verdicts_move_that_expressions_score_and_leaving_them_out_undoes_it(detector):
+    other, flag = detector.scan([TEXT])[0].flags
+
+    def scores(*verdicts):
+        community = Community(
+            verdicts=tuple(Verdict(flag.expression, right, flag.score, flag.features) for right in verdicts)
+        )
+        return {f.form: f.score for f in detector.scan([TEXT], communities=[community])[0].flags}
+
+    assert scores(True, True)[flag.form] >= flag.score > scores(False)[flag.form]
+    assert list(scores(*[False] * 5)) == [other.form]
+    assert scores() == {other.form: other.score, flag.form: flag.score}
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "model")
+
+
+def test_a_missing_damaged_or_newer_model_is_named(copy):
+    with pytest.raises(ModelError, match="no model in"):
+        Detector.load(copy / "nowhere")
+    (copy / "spans.safetensors").write_bytes(b"broken")
+    with pytest.raises(ModelError, match=r"spans\.safetensors is damaged"):
+        Detector.load(copy)
+    (copy / "manifest.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(ModelError, match="format 2"):
+        Detector.load(copy)
+
+
+def test_editing_the_glossary_changes_the_version(detector, copy):
+    with (copy / "glossary.csv").open("a") as file:
+        file.write("zorp,ban for a day\n")
+    assert Detector.load(copy).version != detector.version
+
+
+def test_an_unknown_device_is_named():
+    with pytest.raises(NativelikeError, match="cuda:99"):
+        Detector.load(device="cuda:99")
+
+
+def test_the_shipped_files_are_within_their_size_limits():
+    sizes = [file.stat().st_size for file in SHIPPED.iterdir()]
+    assert max(sizes) < 50e6
+    assert sum(sizes) < 80e6
+
+
+def test_records_and_the_glossary_need_no_torch():
+    code = "import sys, nativelike.model.community, nativelike.model.plain, nativelike.workers.cli as c; c.build_app()"
+    assert subprocess.run([sys.executable, "-c", code + "; sys.exit('torch' in sys.modules)"]).returncode == 0

@@ -1,0 +1,157 @@
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+from transformers import BertConfig, BertModel
+
+from nativelike.model import Detector, NativelikeError
+from nativelike.model.manifest import SHIPPED
+from nativelike.model.text.vocabulary import Vocabulary
+from nativelike.model.training import loop
+from nativelike.model.training.context import _from_pretrained
+from nativelike.model.training.corpus import CorpusFile, build_corpus, fingerprints, passes_filters
+from nativelike.model.training.nativeness import PAPER, Factored, complementary_loss
+from nativelike.model.training.recipe import Recipe, train
+
+FILLER = "people think that this thing is very good for our town and the new school next year".split()
+
+
+def tiny_bert():
+    torch.manual_seed(0)
+    return BertModel(
+        BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32)
+    ).eval()
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Natives say "reckon" and L2 writers "informations", a third of the time. One idiom is labelled, one is not."""
+    folder, rng = tmp_path_factory.mktemp("data"), random.Random(0)
+    tiny_bert().save_pretrained(folder / "bert")
+
+    def sentence(middle):
+        return " ".join([*rng.sample(FILLER, 4), middle, *rng.sample(FILLER, 4)])
+
+    for name, word in (("native", "reckon"), ("l2", "informations")):
+        lines = (f"{name}{n % 300}\t{sentence(rng.choice([word, 'say', 'see']))}\n" for n in range(1500))
+        (folder / f"{name}.txt").write_text("".join(lines))
+    labelled, uses = [], []
+    for number in range(400):
+        idiom = ("ballpark figure", "red tape")[number % 2]
+        text = sentence(idiom)
+        place = {"start": text.index(idiom), "end": text.index(idiom) + len(idiom)}
+        labelled.append({"text": text, "spans": [] if number % 2 else [place | {"grades": [2], "meaning": "a guess"}]})
+        uses.append({"text": text + " now", "label": "literal" if number % 2 else "idiomatic"} | place)
+    for name, rows in (("labels", labelled), ("idioms", uses[:80])):
+        (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return folder
+
+
+def test_a_user_can_train_every_stage_on_their_own_data(cli, data, tmp_path):
+    command = ["train", "--out", "own", "--native", data / "native.txt", "--l2", data / "l2.txt", "--epochs", 3]
+    command += ["--labels", data / "labels.jsonl", "--idioms", data / "idioms.jsonl", "--batch-size", 32]
+    command += ["--embeddings", data / "bert", "--encoder", data / "bert", "--silver", 200, "--neutral-share", 0.7]
+    done = cli.run(*command)
+    assert done.returncode == 0, done.stderr
+    detector = Detector.load(tmp_path / "own")
+    figures = detector.manifest.figures
+    assert figures["classifier"]["f1"] > 0.9
+    assert 0.55 < figures["classifier"]["neutral"] < 0.85
+    assert figures["held_out"]["default"]["f1"] > 0.9
+    results = detector.scan(
+        [f"people think that this {idiom} is very good" for idiom in ("ballpark figure", "red tape")]
+    )
+    assert [[flag.text for flag in result.flags] for result in results] == [["ballpark figure"], []]
+
+    again = cli.run(*command)
+    assert "Training" not in again.stdout
+    assert Detector.load(tmp_path / "own").version == detector.version
+    assert "other data or settings" in cli.run(*command, "--seed", 1).stderr
+
+
+def test_training_will_not_write_over_a_folder_or_start_with_one_class(data):
+    files = [CorpusFile(data / "native.txt", True), CorpusFile(data / "l2.txt", False)]
+    with pytest.raises(NativelikeError, match="is not empty"):
+        train(Recipe(files, stages=["classifier"]), data)
+    with pytest.raises(NativelikeError, match="both native and L2"):
+        train(Recipe(files[:1], stages=["classifier"]), data / "unused")
+
+
+def test_the_corpus_is_balanced_split_by_author_and_free_of_repeats(tmp_path):
+    vocabulary, rng = Vocabulary(SHIPPED), random.Random(0)
+    # Each author signs their sentences with their own number, so the ids show who is in which split.
+    for name, authors in (("native", range(100, 200)), ("l2", range(200, 280))):
+        lines = [f"{a}\t{a} {' '.join(rng.sample(FILLER, 6))}" for a in authors for _ in range(3)]
+        lines += [f"{a}\tthis is said far too many times" for a in authors] + ["1\tthis one is in the test set"]
+        (tmp_path / name).write_text("\n".join(lines))
+    files = [CorpusFile(tmp_path / "native", True), CorpusFile(tmp_path / "l2", False)]
+    corpus = build_corpus(files, SHIPPED, fingerprints(["This one is in the TEST set."]), seed=0, jobs=1)
+    first = corpus.ids[corpus.starts]
+    assert vocabulary.encode(["this"]).ids[0] not in first
+    assert all(len(set(corpus.split[first == author])) == 1 for author in np.unique(first))
+    assert [corpus.native[corpus.split == split].mean() for split in range(3)] == [0.5] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("a b c d e f", True),
+        ("a b c d e", False),
+        ("a " * 81, False),
+        ("a b c d e f ! !", False),
+        ("a b c d paris london", False),
+    ],
+)
+def test_the_papers_filters(text, passes):
+    assert passes_filters(text.split(), Vocabulary(SHIPPED)) == passes
+
+
+def test_the_loss_is_the_papers():
+    certain, native = torch.eye(3) * 50, torch.tensor([True])
+    losses = [float(complementary_loss(y[None], native)) for y in certain[:2]]
+    assert losses == pytest.approx([-np.log(0.999), -np.log(0.5)], abs=1e-5)
+    assert complementary_loss(certain[2:], native) > 10
+
+
+@pytest.mark.parametrize("rank", [8, PAPER.rank])
+def test_folding_the_projection_keeps_the_output(rank):
+    network, ids = Factored(torch.randn(50, 16), rank, 6), torch.tensor([[1, 2, 3, 2]])
+    torch.testing.assert_close(network.fold()(ids.tolist()), network(ids), atol=1e-3, rtol=0)
+
+
+def test_the_encoder_computes_what_transformers_does():
+    bert, ids = tiny_bert(), torch.tensor([[101, 2000, 3000, 102], [101, 4000, 102, 0]])
+    ours, theirs = _from_pretrained(bert).eval().encoder(ids), bert(ids, attention_mask=ids != 0).last_hidden_state
+    torch.testing.assert_close(ours[ids != 0], theirs[ids != 0], atol=5e-3, rtol=0)
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+
+    def weights(name, stop_at=None):
+        torch.manual_seed(0)
+        network, steps = torch.nn.Linear(4, 1), []
+
+        def loss_at(step):
+            if step == stop_at:
+                raise KeyboardInterrupt
+            steps.append(step)
+            return network(torch.randn(8, 4)).square().mean()
+
+        loop.fit(
+            name,
+            network,
+            torch.optim.Adam(network.parameters()),
+            loss_at,
+            10,
+            loop.Run(tmp_path, torch.device("cpu"), 0),
+        )
+        return network.weight, steps
+
+    with pytest.raises(KeyboardInterrupt):
+        weights("broken", stop_at=6)
+    resumed, steps = weights("broken")
+    assert steps == [6, 7, 8, 9]
+    assert torch.equal(resumed, weights("whole")[0])
