@@ -29,7 +29,7 @@ LIMITS = {
     "cooldown_hours": (0, 720),
     "thread_answer_cap": (0, 100),
     "daily_answer_cap": (0, 10_000),
-    "digest_hours": (1, 168),
+    "digest_hours": (1, 48),
 }
 
 
@@ -53,11 +53,12 @@ class CommunitySettings:
     """The least Flag.score worth posting; None is the model's own level. Unasked posts never go below strict."""
     paused: bool = False
     channels: tuple[str, ...] = ()
-    """The chat channels in which the bot may post unasked."""
+    """The only chat channels in which the bot may post unasked. Empty means all that it reads."""
     moderators_channel: str | None = None
     """The chat channel for digests, summaries and alerts."""
     excluded_flairs: tuple[str, ...] = ()
     excluded_threads: tuple[str, ...] = ()
+    """Ids of threads, or of whole chat channels."""
     thread_cap: int = 8
     """The most expressions in one thread's glossary."""
     daily_cap: int = 10

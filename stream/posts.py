@@ -23,6 +23,10 @@ class PostKind(StrEnum):
     ALERT = "alert"
 
 
+NOTICES = (PostKind.DIGEST, PostKind.SUMMARY, PostKind.ALERT)
+"""What goes to moderators, and not to the public."""
+
+
 class PostState(StrEnum):
     WATCHED = "watched"
     """Never sent: what the bot would have said."""
@@ -84,6 +88,9 @@ class Post:
 
     @property
     def can_retract(self) -> bool:
+        """Modmail cannot be taken back."""
+        if self.platform == "reddit" and self.remote and self.kind in NOTICES:
+            return False
         return self.state in (PostState.WAITING, PostState.POSTED, PostState.HIDDEN) and not self.retracting
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from nativelike.model import Flag
 from nativelike.model.community import Community
 from nativelike.stream.communities import CommunitySettings
+from nativelike.stream.posts import Post
 from nativelike.stream.records import Comment, Scored
 from nativelike.workers.bot.sensitive import is_sensitive
 
@@ -49,14 +50,14 @@ class Choice:
 def conversation(result: Scored) -> str:
     """What shares one glossary: a thread, or else an hour of a chat channel."""
     comment = result.comment
-    if comment.platform in CHAT and comment.thread in (None, comment.channel, comment.id):
+    if comment.platform in CHAT and not comment.thread:
         return f"{comment.channel}@{int((comment.created or result.received) // CONVERSATION_SECONDS)}"
     return comment.thread or comment.id
 
 
-def is_excluded(settings: CommunitySettings, thread: str | None, flair: str | None) -> bool:
+def is_excluded(settings: CommunitySettings, place: Comment | Post, flair: str | None) -> bool:
     flairs = {name.casefold() for name in settings.excluded_flairs}
-    return thread in settings.excluded_threads or (flair or "").strip().casefold() in flairs
+    return bool({place.thread, place.channel} & {*settings.excluded_threads}) or (flair or "").casefold() in flairs
 
 
 def objection(comment: Comment, settings: CommunitySettings) -> str:
@@ -65,7 +66,7 @@ def objection(comment: Comment, settings: CommunitySettings) -> str:
         return "bot"
     if comment.summons:
         return "summons"
-    if is_excluded(settings, comment.thread, comment.flair):
+    if is_excluded(settings, comment, comment.flair):
         return "excluded"
     if comment.platform in CHAT and settings.channels and comment.channel not in settings.channels:
         return "channel"

@@ -7,7 +7,8 @@ _SENSITIVE = re.compile(
       suicid\w* | self[\s-]?(?:harm|injur|mutilat)\w* | unaliv\w* | kms | kys | overdos\w* | euthan\w*
     | (?:kill|hurt|harm|cutt?|hang|hung|burn|starv|off|topp?|shoot|shot)(?:e|s|ed|ing)?\s+(?:my|him|her|them|your)sel\w+
     | (?:end|ends|ended|ending|take|takes|took|taken|taking)\s+(?:my|his|her|their|your)\s+(?:own\s+)?li(?:fe|ves)
-    | end(?:ing)?\s+it\s+all | (?:want|wants|wanted|wanting)\s+to\s+die | wanna\s+die | better\s+off\s+(?:dead|without\s+me)
+    | end(?:ing)?\s+it\s+all | (?:want|wants|wanted|wanting)\s+to\s+die | wanna\s+die
+    | better\s+off\s+(?:dead|without\s+me)
     | wish\s+i\s+(?:was|were)\s+dead | (?:no\s+reason|nothing|don'?t\s+want)\s+to\s+(?:live|be\s+alive|be\s+here)
     | slit\w*\s+(?:my|his|her|their)\s+wrists? | samaritans | (?:crisis|help)\s?line
     | (?<!good\s)grief\w* | griev(?:e|es|ed|ing) | mourn\w* | bereave\w* | condolences? | widow\w* | heartbroken

@@ -1,0 +1,85 @@
+"""Answers on Reddit, with the real detector."""
+
+import pytest
+
+from nativelike.model.glossary import Entry
+from nativelike.workers.bot.summons import Ask, parse
+from tests.support.bots import only
+
+
+@pytest.mark.parametrize(
+    ("text", "ask"),
+    [
+        ("u/glossary_helper", Ask()),
+        ("Lost here. /u/Glossary\\_Helper can you explain this please?", Ask()),
+        ("!explain I don't understand any of that", Ask()),
+        ("!explain\n\nThanks in advance", Ask()),
+        ("!explain fobbed off", Ask("fobbed off")),
+        ("u/glossary_helper what does “ballpark figure” mean? Thanks!", Ask("ballpark figure")),
+        ("!explain helping hand", Ask("helping hand")),
+        ("!explain demean", Ask("demean")),
+        ("!explain >!he kicks the bucket!<", Ask()),
+        ("!explain optout", Ask(opt_out=True)),
+        ("u/glossary_helper, please opt me out.", Ask(opt_out=True)),
+        ("!explain opt-in", Ask(opt_out=False)),
+        ("> !explain optout\n\n!explain chuffed", Ask("chuffed")),
+    ],
+)
+def test_what_a_summons_asks(text, ask):
+    assert parse(text, "glossary_helper", ["!explain"]) == ask
+
+
+@only("reddit")
+def test_an_expression_is_defined_once_in_a_reply_to_whoever_asked(site, bot):
+    bot.configure(mode="summoned")
+    bot.hear(question := site.write("!explain fobbed off"), site.write("I am knackered."))
+    bot.hear(site.rewrite(question, "!explain chuffed"), site.write("u/glossary_helper fobbed off?"))
+    (posted,) = site.created
+    assert f"reddit:{posted.place}" == question.id and "**fob" in posted.text
+
+
+@only("reddit")
+def test_an_unknown_expression_is_queued_and_not_repeated_in_public(site, bot):
+    bot.hear(site.write("!explain zorbling the quux"))
+    assert "zorbling" not in site.created[0].text and "moderators" in site.created[0].text
+    assert [s.form for s in bot.store.suggestions.pending(site.community)] == ["zorbling the quux"]
+
+
+@only("reddit")
+def test_bots_get_no_answer_and_a_thread_only_so_many(site, bot):
+    bot.configure(thread_answer_cap=2)
+    bot.hear(site.write("!explain chuffed", author="AutoModerator"), site.write("I was gobsmacked", author="haiku_bot"))
+    assert not site.created
+    bot.hear(*(site.write(f"!explain {word}") for word in ("chuffed", "knackered", "gobsmacked", "dodgy")))
+    assert len(site.created) == 2
+
+
+@only("reddit")
+@pytest.mark.parametrize("mode", ["watch", "digest"])
+def test_other_modes_only_record_the_answer(site, bot, mode):
+    bot.configure(mode=mode)
+    bot.hear(site.write("!explain chuffed"))
+    assert not site.created and (bot.log[0].state, bot.log[0].lines[0].expression) == ("watched", "chuffed")
+
+
+@only("reddit")
+def test_a_question_deleted_before_the_answer_gets_none(site, bot):
+    bot.read(question := site.write("!explain chuffed"))
+    site.erase(question)
+    bot.deliver()
+    assert not site.calls_to(site.send_path) and bot.log[0].note == "the question was deleted"
+
+
+@only("reddit")
+def test_the_comment_above_is_explained_without_its_spoilers_quotes_or_code(site, bot, scoring):
+    entries = [
+        Entry(form, f"the meaning of {form}") for form in ("blue moon", "red herring", "white lie", "green light")
+    ]
+    bot.store.communities.add_entries(site.community, entries, by="a test")
+    above = site.write("&gt; a white lie\n\nOnce in a blue moon, >!it is a red herring!< or a `green light`.")
+    bot.read(site.write("!explain", parent=above), site.write("u/glossary_helper", parent=above))
+    scoring(bot.store)
+    bot.deliver()
+    (posted,) = site.created
+    assert "the meaning of blue moon" in posted.text
+    assert not any(word in posted.text for word in ("herring", "white", "green"))

@@ -1,0 +1,93 @@
+"""The last look before anything is sent: what a post may still say, as the platform and the rules are now."""
+
+from dataclasses import replace
+
+from nativelike.model import NativelikeError
+from nativelike.stream.destinations import Destination, Sight, UnavailableError
+from nativelike.stream.posts import NOTICES, Line, Post, PostKind
+from nativelike.stream.records import digest
+from nativelike.stream.scans import ScanTimeoutError
+from nativelike.workers.bot import wording
+from nativelike.workers.bot.answers import Answers, explained
+from nativelike.workers.bot.desk import PATIENCE_SECONDS, Desk, tally
+from nativelike.workers.bot.manners import DAY, Rules, is_excluded
+from nativelike.workers.bot.sensitive import is_sensitive
+
+SCAN_SECONDS = 10
+
+
+def review(desk: Desk, destination: Destination, post: Post, now: float) -> Post:
+    """The post without what must go, and with a note of why. With neither lines nor heading, it has nothing to say."""
+    obstacle = desk.obstacle(post.community, post.kind) or _too_late(post, now)
+    if post.kind in NOTICES:
+        return _emptied(post, obstacle) if obstacle else post
+    if not post.remote and (reason := obstacle or _over_cap(desk, post)):
+        return _emptied(post, reason)
+    if not (post.lines or post.heading or post.subject):
+        return _emptied(post, "its comment was edited or deleted")
+    asked = () if post.remote else (post.parent, post.subject)
+    sight = destination.look(post, {id_ for id_ in (*asked, *(line.comment for line in post.lines)) if id_})
+    rules = desk.rules(post.community)
+    if post.kind is PostKind.GLOSSARY and is_sensitive(sight.context):
+        obstacle = "the conversation may be about grief or self-harm"
+    if is_excluded(rules.settings, post, sight.flair):
+        obstacle = "the thread is excluded"
+    if not post.remote and post.parent and post.parent not in sight.comments:
+        obstacle = "the question was deleted"
+    if not post.remote and obstacle:
+        return _emptied(post, obstacle)
+    if post.subject:
+        return explain_subject(desk, post, sight)
+    faults = {line: _fault(desk, rules, line, sight, obstacle, now) for line in post.lines}
+    lines = tuple(line for line in post.lines if not faults[line])
+    return replace(post, lines=lines, note="" if lines else next(iter(faults.values()), ""))
+
+
+def explain_subject(desk: Desk, post: Post, sight: Sight) -> Post:
+    """Fill in an answer from the comment that it was asked about."""
+    comment = sight.comments.get(post.subject or "")
+    if comment is None or comment.is_bot:
+        return _emptied(post, "the comment asked about has gone, or is a bot's")
+    if desk.opt_outs.has(post.platform, comment.author):
+        return _emptied(post, "the writer has opted out")
+    answers = Answers(desk.store, desk.settings.model)
+    try:
+        flags = answers.flags(post.community, comment.text, comment.markup, SCAN_SECONDS)
+    except ScanTimeoutError as error:
+        raise UnavailableError(str(error)) from None
+    except NativelikeError:
+        return _emptied(post, "the comment could not be scanned")
+    lines = [replace(n, comment=comment.id, digest=digest(comment.text)) for n in explained(flags, public=True)]
+    return replace(post, subject=None, lines=tuple(lines), heading="" if lines else wording.NOTHING_HARD)
+
+
+def _fault(desk: Desk, rules: Rules, line: Line, sight: Sight, obstacle: str, now: float) -> str:
+    if line.due and (obstacle or now > line.due + PATIENCE_SECONDS):
+        return obstacle or "it could not be sent in time"
+    if rules.muted.is_muted(line.expression):
+        return "the expression was muted"
+    if not line.comment:
+        return ""
+    if (comment := sight.comments.get(line.comment)) is None:
+        return "its comment was deleted or removed"
+    if digest(comment.text) != line.digest:
+        return "its comment was edited"
+    return "the writer has opted out" if desk.opt_outs.has(desk.platform, comment.author) else ""
+
+
+def _too_late(post: Post, now: float) -> str:
+    patience = DAY if post.kind in NOTICES else PATIENCE_SECONDS
+    late = post.kind is not PostKind.GLOSSARY and not post.remote and now > post.created + patience
+    return "it could not be sent in time" if late else ""
+
+
+def _over_cap(desk: Desk, post: Post) -> str:
+    """Checked again at sending, or posts held up by an outage could bunch into one day."""
+    settings = desk.store.communities.settings(post.community)
+    cap = settings.daily_cap if post.kind is PostKind.GLOSSARY else settings.daily_answer_cap
+    sent = desk.ledger.tally(tally(f"sent-{post.kind}", post.community), DAY) - {post.id}
+    return "the daily cap was reached" if len(sent) >= cap else ""
+
+
+def _emptied(post: Post, note: str) -> Post:
+    return replace(post, heading="", lines=(), subject=None, note=note)
