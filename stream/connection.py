@@ -16,6 +16,9 @@ OUTAGES = (redis.ConnectionError, redis.TimeoutError, redis.exceptions.OutOfMemo
 """What any call to the store raises while Redis is down, loading, full or failing over."""
 MAX_BLOCK_SECONDS = 5.0
 
+# A Redis whose disk is full refuses writes with this code, which redis-py would raise as if the command were wrong.
+redis.connection.DefaultParser.EXCEPTION_CLASSES.setdefault("MISCONF", redis.ReadOnlyError)
+
 
 class Connection:
     """Safe to share between threads. Replies are text from `redis` and bytes from `raw`."""

@@ -7,16 +7,21 @@ local oldest = string.format('%.0f', math.max(0, now - retention))
 local backlog = redis.call('XLEN', prefix .. 'queue')
 local week = 604800000
 
+local function delete_letters(id)
+  for _, letter in ipairs(redis.call('SMEMBERS', prefix .. 'letters:' .. id)) do
+    redis.call('DEL', prefix .. 'letter:' .. letter)
+    redis.call('ZREM', prefix .. 'dead', letter)
+  end
+  redis.call('DEL', prefix .. 'letters:' .. id)
+end
+
 local function delete(id, version)
   local key = prefix .. 'comment:' .. id
   local old = redis.call('HMGET', key, 'flagged', 'about', 'cached', 'twins')
   for hash in string.gmatch(old[3] or '', '%S+') do redis.call('DEL', prefix .. 'sentence:' .. hash) end
   for digest in string.gmatch(old[4] or '', '%S+') do delete(id .. '~' .. digest, version) end
-  for _, letter in ipairs(redis.call('SMEMBERS', prefix .. 'letters:' .. id)) do
-    redis.call('DEL', prefix .. 'letter:' .. letter)
-    redis.call('ZREM', prefix .. 'dead', letter)
-  end
-  redis.call('DEL', key, prefix .. 'letters:' .. id)
+  delete_letters(id)
+  redis.call('DEL', key)
   redis.call('ZREM', prefix .. 'results', id)
   redis.call('HSET', key, 'state', 'deleted', 'version', version)
   redis.call('PEXPIRE', key, string.format('%.0f', math.max(retention, week)))
@@ -30,6 +35,8 @@ local function submit(id, version, digest, about, comment)
   local old = redis.call('HMGET', key, 'state', 'version', 'digest', 'twins')
   local newer = not old[1] or tonumber(version) > tonumber(old[2])
   if old[1] and not newer and (old[1] == 'deleted' or tonumber(version) < tonumber(old[2])) then
+    -- A deletion that is delivered again may follow an unreadable record that was delivered again.
+    if comment == '' and old[1] == 'deleted' then delete_letters(id) end
     return 'stale', id
   elseif comment == '' then
     delete(id, version)

@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from nativelike.model import NativelikeError
+from nativelike.model.results import Markup
+from nativelike.stream.records import DEFAULT_COMMUNITY
 from nativelike.workers import options
 from nativelike.workers.commands import group
 
@@ -32,6 +34,8 @@ def list_letters(
 def replay(
     keys: Annotated[list[str] | None, typer.Argument(help="Keys from `dead list`. Default: all.")] = None,
     field: options.Fields = None,
+    community: options.CommunityName = DEFAULT_COMMUNITY,
+    markup: options.MarkupName = Markup.REDDIT,
     redis_url: options.RedisUrl = None,
     config: options.Config = None,
     set_: options.Set = None,
@@ -39,7 +43,7 @@ def replay(
     """Queue dead letters again. Those that still cannot be read stay on the list."""
     from nativelike.workers.runtime import open_store
 
-    parser, replayed, left = options.make_parser(field), 0, 0
+    parser, replayed, left = options.make_parser(field, community, markup), 0, 0
     with open_store(options.load_settings(config, set_, redis_url=redis_url)) as store:
         named = {key: store.dead.get(key) for key in keys or ()}
         if missing := [key for key, letter in named.items() if letter is None]:
