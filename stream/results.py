@@ -11,6 +11,7 @@ from nativelike.stream.group import entry_time
 from nativelike.stream.records import Comment, Scored
 
 _PAGE = 500
+_FIELDS = ("state", "entry", "digest", "comment", "flags", "model")
 
 
 class State(StrEnum):
@@ -28,6 +29,8 @@ class Status:
     result: Scored | None = None
     entry: str | None = None
     """Changes whenever the comment is queued anew."""
+    digest: str | None = None
+    """Of the text as it was received, which may be gone."""
 
 
 class Results:
@@ -40,7 +43,7 @@ class Results:
     def statuses(self, ids: Sequence[str]) -> list[Status]:
         pipeline = self._connection.redis.pipeline(transaction=False)
         for id_ in ids:
-            pipeline.hmget(self._connection.key("comment", id_), "state", "entry", "comment", "flags", "model")
+            pipeline.hmget(self._connection.key("comment", id_), *_FIELDS)
         return [_status(id_, *row) for id_, row in zip(ids, pipeline.execute(), strict=True)]
 
     def __iter__(self) -> Iterator[Scored]:
@@ -54,9 +57,9 @@ class Results:
             start = f"({last}"
 
 
-def _status(id_: str, state: str | None, entry: str, comment: str, flags: str, model: str) -> Status:
+def _status(id_: str, state: str | None, entry: str, digest: str, comment: str, flags: str, model: str) -> Status:
     if state != State.DONE:
-        return Status(State(state or State.UNKNOWN), None, entry)
+        return Status(State(state or State.UNKNOWN), None, entry, digest)
     found = tuple(Flag.from_dict(flag) for flag in json.loads(flags))
     result = Scored(replace(Comment.from_json(comment), id=id_), found, entry_time(entry), model)
-    return Status(State.DONE, result, entry)
+    return Status(State.DONE, result, entry, digest)

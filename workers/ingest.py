@@ -7,9 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
+from nativelike.model import NativelikeError
+from nativelike.stream.connection import OUTAGES
+from nativelike.stream.platforms import UnreachableError
 from nativelike.stream.queue import Outcome, Receipt
 from nativelike.stream.records import Comment, Unreadable
-from nativelike.stream.sources import Batch, Source, SourceUnavailableError
+from nativelike.stream.sources import Batch, Source
 from nativelike.workers import metrics
 from nativelike.workers.runtime import Role, Runtime, StoppedError, backoff
 
@@ -17,7 +20,11 @@ log = logging.getLogger(__name__)
 
 
 class Ingest:
-    def __init__(self, source: Source, on_stored: Callable[[Sequence[Receipt]], None] | None = None) -> None:
+    def __init__(
+        self, source: Source, on_stored: Callable[[Sequence[Receipt]], None] | None = None, *, patient: bool = False
+    ) -> None:
+        """Once a `patient` source has worked, even a refusal is waited out, so that it cannot end other roles."""
+        self._patient = patient
         self._source, self._on_stored, self._name = source, on_stored, f"ingest {source.name}"
         self.counts: Counter[str] = Counter()
         """Records by Outcome, and those that were unreadable."""
@@ -29,17 +36,28 @@ class Ingest:
         return Role(self._name, self.run)
 
     def run(self, runtime: Runtime) -> None:
-        source, pauses = self._source, backoff(60)
+        source, pauses, worked = self._source, backoff(60), False
         metrics.SOURCE_GAPS.labels(source.name)
         metrics.OUTAGES.labels(source.name)
         while not runtime.stop.is_set():
+            started = time.monotonic()
             try:
                 with closing(source.batches(runtime.stop)) as batches:
                     for batch in batches:
                         runtime.health.ready(self._name)
                         self._store(runtime, batch)
-                        pauses = backoff(60)
-            except SourceUnavailableError as error:
+                        worked = True
+                        # A connection that drops as soon as it is made must still back off.
+                        if time.monotonic() - started > 10:
+                            pauses = backoff(60)
+            except OUTAGES:
+                runtime.retry(self._name, runtime.store.connection.check)
+                runtime.stop.wait(min(next(pauses), 5))
+            except NativelikeError as error:
+                if not (isinstance(error, UnreachableError) or (self._patient and worked)):
+                    raise
+                if runtime.stop.is_set():
+                    return
                 log.warning("waiting for the source", extra={"source": source.name, "cause": str(error)})
                 metrics.OUTAGES.labels(source.name).inc()
                 runtime.health.not_ready(self._name, "waiting for the source")

@@ -2,7 +2,7 @@
 
 import ssl
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from kafka import KafkaConsumer, KafkaProducer, errors
@@ -17,7 +17,8 @@ def client_options(access: KafkaAccess, client: type, **defaults: Any) -> dict[s
         raise NativelikeError(f"kafka_options: kafka-python has no option {unknown[0]!r}")
     known = client.DEFAULT_CONFIG  # type: ignore[attr-defined]
     options = {"bootstrap_servers": list(access.brokers), "client_id": "nativelike", "bootstrap_timeout_ms": 10_000}
-    given = {name: value for name, value in (options | defaults | dict(access.options)).items() if name in known}
+    merged: dict[str, Any] = options | defaults | dict(access.options)
+    given = {name: value for name, value in merged.items() if name in known}
     if isinstance(given.get("api_version"), list):
         given["api_version"] = tuple(given["api_version"])
     return given
@@ -45,13 +46,24 @@ def plain_errors(access: KafkaAccess) -> Iterator[None]:
         ) from None
 
 
+@contextmanager
+def open_consumer(access: KafkaAccess, **defaults: Any) -> Iterator[KafkaConsumer]:
+    """A connected consumer that never commits by itself. Errors in the block go through `plain_errors`."""
+    options = client_options(access, KafkaConsumer, allow_auto_create_topics=False, metrics_enabled=False, **defaults)
+    with plain_errors(access), ExitStack() as stack:
+        # A constructor that cannot reach a broker leaves its network thread running, so that is closed from here.
+        def network(**config: Any) -> Any:
+            return stack.enter_context(closing(KafkaConsumer.DEFAULT_CONFIG["kafka_client"](**config)))
+
+        consumer = KafkaConsumer(**options | {"enable_auto_commit": False, "kafka_client": network})
+        stack.pop_all()
+        stack.callback(consumer.close, timeout_ms=2000)
+        consumer.bootstrap(options["bootstrap_timeout_ms"])
+        yield consumer
+
+
 def check(access: KafkaAccess, topics: Sequence[str] = ()) -> Identity:
-    with plain_errors(access):
-        consumer = KafkaConsumer(**client_options(access, KafkaConsumer, allow_auto_create_topics=False))
-        try:
-            consumer.bootstrap(consumer.config["bootstrap_timeout_ms"])
-            found = consumer.topics()
-        finally:
-            consumer.close(timeout_ms=2000)
+    with open_consumer(access) as consumer:
+        found = consumer.topics()
     missing = [f"there is no topic {t}: create it, or let this user describe it" for t in topics if t not in found]
     return Identity(", ".join(access.brokers), problems=tuple(missing))

@@ -22,11 +22,11 @@ def comment_id(fullname: str) -> str:
 class _SingleAttemptRequestor(prawcore.Requestor):
     """prawcore repeats a failed POST, which posts twice if only the answer was lost. It lets these errors pass."""
 
-    def request(self, method: str, *args: Any, **kwargs: Any) -> Any:
-        if method.upper() == "GET":
-            return super().request(method, *args, **kwargs)
+    def request(self, *args: Any, **kwargs: Any) -> Any:
+        if args[0].upper() == "GET":
+            return super().request(*args, **kwargs)
         try:
-            response = super().request(method, *args, **kwargs)
+            response = super().request(*args, **kwargs)
         except prawcore.RequestException as error:
             raise prawcore.RequestException(ConnectionError(), args, {}) from error
         if response.status_code in prawcore.Session.RETRY_STATUSES:

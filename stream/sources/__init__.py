@@ -6,12 +6,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Protocol
 
-from nativelike.model import NativelikeError
 from nativelike.stream.records import Comment, Unreadable
-
-
-class SourceUnavailableError(NativelikeError):
-    """An outage worth waiting out. Any other error ends the worker."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +21,14 @@ class Batch:
 
 
 class Source(Protocol):
-    name: str
+    @property
+    def name(self) -> str: ...
 
     def batches(self, stop: Event) -> Generator[Batch, None, None]:
         """Yield until the input ends or `stop` is set; an empty batch says "connected, nothing new".
 
         The generator is resumed only once its batch is in Redis, so commit or acknowledge right after `yield`.
-        It is closed instead if the worker stops first. After SourceUnavailableError it is called anew.
+        It is closed instead if the worker stops first. After UnreachableError or a Redis outage it is called anew.
         """
         ...
 

@@ -106,13 +106,14 @@ class RedditServer(LoopbackServer):
 
     @route("GET", "/r/{subreddits}/about/edited")
     async def edited(self, request):
-        if not self._subreddits(request) <= self.moderated:
+        if not self.moderated or not self._subreddits(request) <= self.moderated:
             return self.failure(403)
         things = [thing for thing in self._newest(request, "t") if thing["edited"]]
         return self._page(request, sorted(things, key=lambda thing: -thing["edited"]))
 
     def _subreddits(self, request):
-        return set(request.match_info["subreddits"].lower().split("+"))
+        names = request.match_info["subreddits"].lower()
+        return self.moderated if names == "mod" else set(names.split("+"))
 
     def _newest(self, request, kind):
         subreddits = self._subreddits(request)

@@ -31,7 +31,10 @@ class SlackServer(LoopbackServer):
     def new_message(self, text, channel=None, **fields):
         """Stores a message without announcing it."""
         message = {"type": "message", "user": self.writer, "text": text, "ts": self.ts()} | fields
-        self.messages[channel or self.channel][message["ts"]] = message
+        messages = self.messages[channel or self.channel]
+        messages[message["ts"]] = message
+        if parent := messages.get(message.get("thread_ts")):
+            parent |= {"thread_ts": parent["ts"], "latest_reply": message["ts"]}
         return message
 
     def say(self, text, channel=None, **fields):
@@ -92,13 +95,22 @@ class SlackServer(LoopbackServer):
 
     @route("*", "/api/conversations.history")
     async def history(self, request):
+        return self._page(request["data"], lambda m: m.get("thread_ts", m["ts"]) == m["ts"], newest_first=True)
+
+    @route("*", "/api/conversations.replies")
+    async def replies(self, request):
         data = request["data"]
+        if data["ts"] not in self.messages.get(data["channel"], [data["ts"]]):
+            return {"ok": False, "error": "thread_not_found"}
+        return self._page(data, lambda m: data["ts"] in (m["ts"], m.get("thread_ts")), newest_first=False)
+
+    def _page(self, data, wanted, newest_first):
         if data["channel"] not in self.messages:
             return {"ok": False, "error": "channel_not_found"}
         oldest, latest = float(data.get("oldest", 0)), float(data.get("latest", "inf"))
         ends = (oldest, latest) if str(data.get("inclusive")).lower() in ("1", "true") else ()
-        found = [m for m in list(self.messages[data["channel"]].values()) if m.get("thread_ts", m["ts"]) == m["ts"]]
-        found = [m for m in reversed(found) if oldest < float(m["ts"]) < latest or float(m["ts"]) in ends]
+        found = [m for m in list(self.messages[data["channel"]].values()) if wanted(m)][:: -1 if newest_first else 1]
+        found = [m for m in found if oldest < float(m["ts"]) < latest or float(m["ts"]) in ends]
         start = int(data.get("cursor") or 0)
         end = start + int(data.get("limit", 100))
         metadata = {"next_cursor": str(end) if end < len(found) else ""}

@@ -1,7 +1,8 @@
 import json
 
+from nativelike.stream.platforms import UnreachableError
 from nativelike.stream.records import Comment
-from nativelike.stream.sources import Batch, SourceUnavailableError
+from nativelike.stream.sources import Batch
 from nativelike.stream.store import Store
 from nativelike.workers.ingest import Ingest
 from tests.support.services import free_port, http_get, wait_for
@@ -14,7 +15,7 @@ class FlakySource:
     def batches(self, stop):
         self.calls += 1
         if self.calls == 1:
-            raise SourceUnavailableError("not yet")
+            raise UnreachableError("not yet")
         yield Batch([Comment(name, "hello") for name in "abc"], while_waiting=self.keep_alive)
         self.committed = True
 

@@ -65,7 +65,9 @@ class SourceSettings(Area):
     kafka_brokers: tuple[Broker, ...] = Field((), description="Bootstrap brokers, each as HOST:PORT.")
     kafka_topics: tuple[Topic, ...] = Field((), description="The topics of comments to read.")
     kafka_group: str = Field("nativelike", min_length=1, description="The consumer group.")
-    kafka_start: Literal["earliest", "latest"] = Field("earliest", description="Where a new group starts.")
+    kafka_key_is_id: bool = Field(
+        True, description="Whether a key is a comment's id, for tombstones and for records with no id field."
+    )
     kafka_fields: Annotated[dict[str, str], AfterValidator(_known_fields)] = Field(
         {}, description='Your names for a record\'s fields, as in {"text": "payload.message"}.'
     )
