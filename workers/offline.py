@@ -1,5 +1,7 @@
 """What the commands that work on files, without Redis, have in common."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 
 
 def load_detector(settings: "Settings") -> "Detector":
+    # Start-up makes a million objects that never die; searching them for cycles would add a third to it.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     from nativelike.model import Detector
 
     return Detector.load(settings.model, device=settings.device, threads=settings.threads)
