@@ -12,7 +12,7 @@ from nativelike.model.cd.plan import STRIDES, sentence_rows, span_rows
 from nativelike.model.cd.simd import LANES
 from nativelike.model.classifier import Classifier
 
-TABLE_ROWS = 8192
+TABLE_ROWS = 4096
 """A row for the whole vocabulary would take 200 MB. Text is repetitive enough for this many."""
 GROUP_ROWS = 96
 """Rows that step together: enough to reuse each panel of weights, few enough to stay in the second-level cache."""

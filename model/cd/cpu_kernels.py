@@ -22,10 +22,18 @@ TRACED = 9
 
 @kernel
 def multiply(x: ndarray, rows: int, panels: ndarray, out: ndarray) -> None:
-    """The first `rows` of `x`, rounded up to a TILE, times as many panels of a matrix as `out` has room for."""
+    """The first `rows` of `x`, times as many panels of a matrix as fit in `out`. It may go on to a whole TILE."""
     for panel in range(out.shape[1] // PANEL):
         for row in range(0, rows, TILE):
             a0 = a1 = a2 = b0 = b1 = b2 = c0 = c1 = c2 = d0 = d1 = d2 = splat(0.0)
+            if row == rows - 1:
+                # A quiet worker's batch is often one sentence.
+                for k in range(panels.shape[1]):
+                    a0 += x[row, k] * load(panels, (panel, k, 0))
+                    a1 += x[row, k] * load(panels, (panel, k, LANES))
+                    a2 += x[row, k] * load(panels, (panel, k, 2 * LANES))
+                _put(out, row, panel * PANEL, a0, a1, a2)
+                continue
             for k in range(panels.shape[1]):
                 w0, w1 = load(panels, (panel, k, 0)), load(panels, (panel, k, LANES))
                 w2 = load(panels, (panel, k, 2 * LANES))
@@ -135,7 +143,7 @@ def span_pass(
                 R_g = 0.5 * (R_g + load(trace, (token, G, j)) - B_g)
                 c = (R_f + B_f) * load(beta_c, (row, j)) + R_i * (R_g + B_g) + B_i * R_g + own
                 store(beta_c, (row, j), c)
-            # A loop of its own: with one long chain of divisions, the processor cannot overlap iterations.
+            # A loop of its own keeps the chain of dependent divisions short.
             for j in range(0, width, LANES):
                 c = load(beta_c, (row, j))
                 of_beta = tanh(c) + load(trace, (token, TANH_C, j)) - tanh(load(trace, (token, C, j)) - c)

@@ -20,6 +20,8 @@ _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 _REGISTER = ir.VectorType(ir.FloatType(), LANES)
 _SOURCE = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
+_intrinsic: Callable[..., Any] = intrinsic
+"""Numba's own annotation makes the result impossible to call."""
 
 
 def kernel(function: Callable[..., None]) -> Any:
@@ -68,12 +70,14 @@ def _is_place(array: Any, index: Any) -> bool:
     return array.dtype == types.float32 and array.layout == "C" and array.ndim == len(index)
 
 
-def _splat(typing: Any, number: Any) -> Any:
+@_intrinsic
+def splat(typing: Any, number: Any) -> Any:
     """The number in every lane."""
     return VECTOR(number), lambda context, builder, _, args: _widen(context, builder, args[0], number)
 
 
-def _load(typing: Any, array: Any, index: Any) -> Any:
+@_intrinsic
+def load(typing: Any, array: Any, index: Any) -> Any:
     """LANES numbers, from `array[index]` on."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -82,14 +86,16 @@ def _load(typing: Any, array: Any, index: Any) -> Any:
     return (VECTOR(array, index), emit) if _is_place(array, index) else None
 
 
-def _store(typing: Any, array: Any, index: Any, value: Any) -> Any:
+@_intrinsic
+def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=4)
 
     return (types.void(array, index, VECTOR), emit) if _is_place(array, index) else None
 
 
-def _clamp(typing: Any, value: Any, limit: Any) -> Any:
+@_intrinsic
+def clamp(typing: Any, value: Any, limit: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         high = _widen(context, builder, args[1], limit)
         low = builder.fneg(high)
@@ -97,9 +103,6 @@ def _clamp(typing: Any, value: Any, limit: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", below, low), low, below)
 
     return VECTOR(VECTOR, limit), emit
-
-
-splat, load, store, clamp = map(intrinsic, (_splat, _load, _store, _clamp))
 
 
 def _define(operation: Any, instruction: str) -> None:

@@ -1,0 +1,1 @@
+"""`nativelike bench`: every speed figure of docs/speed.md, in one run."""

@@ -1,0 +1,86 @@
+"""What a run measures. `dataclasses.asdict(Figures)` is the JSON that `bench` writes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Sentences a second, over the repeats."""
+
+    median: float
+    lowest: float
+    highest: float
+
+
+@dataclass(frozen=True)
+class Setup:
+    processor: str
+    cores: int
+    device: str
+    path: str
+    fell_back: bool
+    torch: str
+    model: str
+    batch_size: int
+    quick: bool
+    file: str
+    comments: int
+    sentences_per_comment: float
+    pieces_per_sentence: float
+
+
+@dataclass(frozen=True)
+class Search:
+    """On sentences of 20 tokens."""
+
+    rates: Mapping[str, Rate]
+    limits: Mapping[str, float]
+    """The rate if nothing but a row's matrix products took time."""
+    multiply_adds_per_second: float
+    difference: float
+    """The greatest between a tuned score and the reference's."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    rate: Rate
+    bare: Rate
+    """The baseline, timed in turn with it."""
+    stages: Mapping[str, float]
+    """Milliseconds a sentence."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    comments: int
+    flags: int
+    """Raised by either path."""
+    same: int
+
+
+@dataclass(frozen=True)
+class Worker:
+    in_process: Rate
+    one: Rate
+    two: Rate
+    offered: float
+    """Comments a second, while latency was measured."""
+    latency_samples: int
+    latency_ms: Mapping[str, float]
+    peak_megabytes: float | None
+    """Only Linux tells."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    setup: Setup
+    search: Search
+    pipelines: Mapping[str, Pipeline]
+    agreement: Mapping[str, Agreement]
+    worker: Worker | None
+    scan_seconds: float
+    notes: Sequence[str]
+    format: int = FORMAT

@@ -1,0 +1,111 @@
+"""One run of every measurement."""
+
+import os
+import platform
+import re
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+
+from nativelike.model.detector import Detector
+from nativelike.model.results import Method
+from nativelike.workers.bench import processes
+from nativelike.workers.bench.corpus import Sample, batches, sentences_in
+from nativelike.workers.bench.figures import Figures, Setup
+from nativelike.workers.bench.pipeline import measure_agreement, measure_pipeline
+from nativelike.workers.bench.search import measure_search
+from nativelike.workers.bench.timing import QUICK, Effort
+from nativelike.workers.bench.worker import measure_worker
+from nativelike.workers.settings import Settings
+
+AGREEMENT_UNITS = {Method.DEFAULT: 40, Method.PAPER: 15, Method.CD: 15}
+
+
+def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, say: Callable[[str], None]) -> Figures:
+    """Of `given`, only the model, the device, batching and Redis's address count. With no address, it starts one."""
+    settings = _settings(given, len(samples))
+    say("Loading the model")
+    detector = Detector.load(settings.model, device=settings.device, threads=1)
+    detector.warm_up()
+    pieces = [id_ for one in samples for words in one.sentences for id_ in detector.parts.vocabulary.encode(words).ids]
+    notes = []
+
+    wall, cpu = time.perf_counter(), time.process_time()
+    say("The CD search")
+    search = measure_search(detector.parts.classifier, pieces, effort)
+    pipelines, agreement, work = {}, {}, batches(samples, settings.batch_size)
+    for method in Method:
+        say(f"The whole pipeline, --method {method}")
+        pipelines[method.value] = measure_pipeline(detector, method, work, effort)
+    for method, units in AGREEMENT_UNITS.items():
+        say(f"Tuned against eager, --method {method}")
+        agreement[method.value] = measure_agreement(detector, method, samples, units * effort.seconds)
+    share = (time.process_time() - cpu) / (time.perf_counter() - wall)
+    if share < 0.9 and detector.device == "cpu":
+        notes.append(f"The machine was busy: this process had {share:.0%} of a core. The figures are unreliable.")
+    if len(samples) < 5000:
+        notes.append(
+            f"With {len(samples):,} comments, repeats meet words that the tokeniser and the glossary remember. "
+            "A full run on 10,000 or more is closer to live traffic."
+        )
+
+    with TemporaryDirectory(prefix="nativelike-") as name:
+        folder, worker = Path(name), None
+        say("A scan of one line")
+        scan_seconds = processes.scan_seconds(settings, folder, min(effort.repeats, 3))
+        with nullcontext(given.redis_url) if given.redis_url else processes.own_redis(folder) as url:
+            if url:
+                say("Workers, through Redis")
+                connected = settings.model_copy(update={"redis_url": url})
+                worker = measure_worker(detector, samples, pipelines[Method.DEFAULT].rate, connected, folder, effort)
+            else:
+                notes.append("Workers were not measured: install redis-server, or give --redis-url.")
+
+    setup = Setup(
+        processor=_processor(),
+        cores=len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1,
+        device="cpu" if detector.device == "cpu" else torch.cuda.get_device_name(detector.device),
+        path=detector.parts.classifier.path,
+        fell_back=detector.fell_back,
+        torch=str(torch.__version__),
+        model=detector.version,
+        batch_size=settings.batch_size,
+        quick=effort is QUICK,
+        file=file,
+        comments=len(samples),
+        sentences_per_comment=sentences_in(samples) / len(samples),
+        pieces_per_sentence=len(pieces) / sentences_in(samples),
+    )
+    if setup.fell_back:
+        notes.append("The tuned path failed its check, so the rows called tuned are eager too.")
+    return Figures(setup, search, pipelines, agreement, worker, scan_seconds, notes)
+
+
+def _settings(given: Settings, comments: int) -> Settings:
+    return Settings.model_validate(
+        {
+            "model": given.model and given.model.resolve(),
+            "device": given.device,
+            "threads": 1,
+            "batch_size": min(given.batch_size, comments),
+            "batch_wait_seconds": given.batch_wait_seconds,
+            "redis_password": given.redis_password if given.redis_url else None,
+            "redis_prefix": f"nativelike-bench-{secrets.token_hex(4)}",
+            "redis_wait_seconds": 5,
+            "retention_hours": 1,
+            "queue_limit": 10**9,
+            "metrics_port": 0,
+            "log_level": "warning",
+        }
+    )
+
+
+def _processor() -> str:
+    info = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    return found[1] if found else platform.processor() or platform.machine()

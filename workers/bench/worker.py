@@ -1,0 +1,114 @@
+"""Scoring workers, as processes, through a real Redis."""
+
+import random
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import accumulate, chain, count, islice, tee
+from pathlib import Path
+
+import numpy as np
+
+from nativelike.model import NativelikeError
+from nativelike.model.detector import Detector
+from nativelike.stream.store import Store
+from nativelike.workers.bench import processes
+from nativelike.workers.bench.corpus import Batch, Sample, batches, sentences_in
+from nativelike.workers.bench.figures import Rate, Worker
+from nativelike.workers.bench.pipeline import scan
+from nativelike.workers.bench.timing import Effort, in_turn
+from nativelike.workers.runtime import open_store
+from nativelike.workers.settings import Settings
+
+POLL_SECONDS = 0.002
+PERCENTILES = (50, 90, 95, 99, 100)
+
+
+class Load:
+    """Feeds the queue, and watches it drain."""
+
+    def __init__(self, store: Store) -> None:
+        self.workers: list[subprocess.Popen[bytes]] = []
+        self._store, self._ids = store, count()
+
+    def drain(self, work: Sequence[Batch]) -> int:
+        """Submit everything, and wait for the last result."""
+        for batch in work:
+            self._submit(batch)
+        while self._backlog():
+            time.sleep(5 * POLL_SECONDS)
+        return sum(map(sentences_in, work))
+
+    def latencies(self, samples: Iterator[Sample], rate: float, total: int) -> list[float]:
+        """Poisson arrivals, for one worker, which finishes them in order.
+
+        Each is timed from when it was due, not when it was sent, so a stall on this side hides nothing.
+        """
+        chance, started = random.Random(0), time.perf_counter()
+        due = [started + offset for offset in accumulate(chance.expovariate(rate) for _ in range(total))]
+        latencies: list[float] = []
+        sent = 0
+        while len(latencies) < total:
+            ready = int(np.searchsorted(due, time.perf_counter()))
+            self._submit(list(islice(samples, ready - sent)))
+            sent = ready
+            finished = sent - self._backlog()
+            now = time.perf_counter()
+            latencies += [now - arrival for arrival in due[len(latencies) : finished]]
+            time.sleep(POLL_SECONDS)
+        return latencies
+
+    def _submit(self, batch: Batch) -> None:
+        self._store.queue.submit([replace(sample.comment, id=f"bench-{next(self._ids)}") for sample in batch])
+
+    def _backlog(self) -> int:
+        if any(worker.poll() is not None for worker in self.workers):
+            raise NativelikeError("a scoring worker died")
+        return self._store.queue.backlog()
+
+
+def measure_worker(
+    detector: Detector, samples: Sequence[Sample], expected: Rate, settings: Settings, folder: Path, effort: Effort
+) -> Worker:
+    """`expected` is the speed in this process, which sets the size of a pass. The settings' prefix is wiped."""
+    per_comment = sentences_in(samples) / len(samples)
+    size = max(1, round(6 * effort.seconds * expected.median / per_comment / settings.batch_size))
+    here, there = tee(batches(samples, settings.batch_size))
+    repeats = min(effort.repeats, 3)
+
+    def in_process() -> int:
+        return sum(sentences_in(batch) for batch in islice(here, size) if scan(detector, batch))
+
+    with open_store(settings) as store, ExitStack() as stack:
+        stack.callback(_wipe, store)
+        load = Load(store)
+
+        def drain() -> int:
+            return load.drain(list(islice(there, size * len(load.workers))))
+
+        def add_worker() -> None:
+            load.workers.append(stack.enter_context(processes.scoring_worker(settings, folder)))
+            drain()
+
+        add_worker()
+        in_process()
+        rates = in_turn({"in_process": in_process, "one": drain}, repeats)
+        offered = rates["one"].median / per_comment / 2
+        total = max(10, round(40 * effort.seconds * offered))
+        latencies = np.array(load.latencies(chain.from_iterable(there), offered, total)) * 1000
+        peak = processes.peak_megabytes(load.workers[0])
+        add_worker()
+        two = in_turn({"two": drain}, repeats)["two"]
+        if dead := store.dead.count():
+            raise NativelikeError(f"{dead:,} comments could not be scored")
+    percentiles = {f"p{p}": float(np.percentile(latencies, p)) for p in PERCENTILES}
+    return Worker(rates["in_process"], rates["one"], two, offered, total, percentiles, peak)
+
+
+def _wipe(store: Store) -> None:
+    redis = store.connection.redis
+    keys = redis.scan_iter(store.connection.key("*"), count=1000)
+    while some := list(islice(keys, 1000)):
+        redis.unlink(*some)
