@@ -60,7 +60,7 @@ class RedditDestination:
     def send(self, post: Post, text: str, guard: Guard) -> Sent:
         if post.kind in NOTICES:
             subject = f"Glossary bot: {post.kind}"
-            self._post("api/compose/", guard, to=f"#{post.community}", subject=subject, text=text)
+            self._post("api/compose/", guard, to=f"/r/{post.community}", subject=subject, text=text)
             return Sent("modmail")
         target = (post.parent or "").removeprefix("reddit:") or post.thread
         things = self._post("api/comment/", guard, thing_id=target, text=text).get("data", {}).get("things")

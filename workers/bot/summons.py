@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nativelike.model.text.markup import to_prose
+from nativelike.model.text.prose import BARRIER
 
 _HERE = "\ue000"
 _POLITE = r"(?:please|pls|thanks|thank you)"
@@ -15,7 +16,8 @@ _ABOUT_PARENT = (
     r"|i (?:do not|don't|dont|can't|cannot|didn't|need)\b.*|(?:\S+ ){8,}\S+"
 )
 _QUESTION = re.compile(
-    rf"(?:{_POLITE} )?(?:(?:can|could) you )?(?:{_POLITE} )?(?:explain|define|what does|what do|what is|what's|help)?\b ?"
+    rf"(?:{_POLITE} )?(?:(?:can|could) you )?(?:{_POLITE} )?"
+    r"(?:explain|define|what does|what do|what is|what's|help)?\b ?"
     rf"(?P<what>.*?) ?(?:\bmeans?)?(?: (?:to|for) me)?[ ,]*(?:\b{_POLITE})?"
 )
 
@@ -34,7 +36,7 @@ def parse(text: str, username: str | None, keywords: Sequence[str]) -> Ask:
     names += ["/?u/" + re.escape(username).replace("_", r"\\?_")] if username else []
     marked = re.sub(rf"(?<!\w)(?:{'|'.join(names) or '(?!)'})(?![\w-])", _HERE, html.unescape(text), flags=re.I)
     rest = to_prose(marked).text.partition(_HERE)[2].replace(_HERE, " ")
-    rest = " ".join(re.split(r"\n|[.?!](?:\s|$)", rest[:300])[0].split()).strip(" ,:;")
+    rest = " ".join(re.split(rf"\n|{BARRIER}|[.?!](?:\s|$)", rest[:300])[0].split()).strip(" ,:;")
     if choice := re.match(rf"(?:{_POLITE} )?opt[ -]?(?:me )?(out|in)\b|(?:{_POLITE} )?(stop)$", rest):
         return Ask(opt_out=choice[1] != "in")
     question = _QUESTION.fullmatch(rest)

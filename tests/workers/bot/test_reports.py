@@ -9,7 +9,7 @@ from tests.support.bots import only
 
 def for_moderators(site):
     if site.platform == "reddit":
-        assert all(message["dest"] == "#casual" for message in site.modmail)
+        assert all(message["dest"] == "/r/casual" for message in site.modmail)
         return [message["body"] for message in site.modmail]
     return [posted.text for posted in site.created if posted.place == site.other_channel]
 

@@ -1,0 +1,114 @@
+"""The servers, Redis and the real worker processes."""
+
+import os
+import random
+import subprocess
+import sys
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Event, Lock
+from typing import Any
+
+import psutil
+
+from nativelike.stream.store import Store
+from tests.support.bots import Receiver
+from tests.support.loopback import Call, Fault
+from tests.support.posting import SITES
+from tests.support.services import free_port, http_get, wait_for
+from tests.support.stores import RedisServer
+
+BOTS = ("bot 1", "bot 2")
+WRITE_FAULTS, READ_FAULTS = 0.25, 0.02
+_CONNECTING = ("token", "gateway", "socket", "connections", "@me", "auth.test", "commands", "/me")
+
+
+class Rig:
+    def __init__(
+        self, stack: ExitStack, folder: Path, seed: int, subreddits: list[str], settings: dict[str, Any]
+    ) -> None:
+        self._folder, self._random = folder, random.Random(seed)
+        self.faults: Counter[str] = Counter()
+        self.ambush = Event()
+        """While set, the next bot whose post is stored dies before it gets the answer."""
+        self.ambushes, self._striking = 0, Lock()
+        self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._ports: dict[str, int] = {}
+        self.sites = {name: stack.enter_context(self._flaky(kind)()) for name, kind in SITES.items()}
+        self.receiver = stack.enter_context(self._flaky(Receiver)())
+        redis = RedisServer(folder, "--appendonly", "yes")
+        stack.callback(redis.kill)
+        stack.callback(lambda: [self.kill(name) for name in self.processes])
+        self.store = Store(redis.url)
+        self._settings = {name: value for site in self.sites.values() for name, value in site.settings.items()}
+        self._settings |= settings | {"redis_url": redis.url, "webhook_url": self.receiver.hook}
+        self._settings |= {f"{name}_channels": self.sites[name].channel for name in ("discord", "slack")}
+        self._settings["reddit_subreddits"] = ",".join(subreddits)
+
+    def start(self, *names: str) -> None:
+        for name in names:
+            self._ports[name] = free_port()
+            settings = self._settings | {"metrics_port": self._ports[name]}
+            variables = {k: v for k, v in os.environ.items() if not k.startswith("NATIVELIKE_")}
+            variables |= {f"NATIVELIKE_{key.upper()}": str(value) for key, value in settings.items()}
+            command = [sys.executable, "-m", "nativelike.workers.cli", *(["bot"] if name in BOTS else name.split())]
+            with (self._folder / f"{name}.log").open("ab") as log:
+                self.processes[name] = subprocess.Popen(
+                    command, cwd=self._folder, env=variables | {"OMP_NUM_THREADS": "1"}, stdout=log, stderr=log
+                )
+        for name in names:
+            wait_for(lambda name=name: self._is_ready(name), 300)
+
+    def kill(self, name: str) -> None:
+        self.processes[name].kill()
+        self.processes[name].wait()
+
+    def dead(self) -> list[str]:
+        ended = {name: status for name, process in self.processes.items() if (status := process.poll()) is not None}
+        if by_itself := [name for name, status in ended.items() if status != -9]:
+            raise RuntimeError(f"{by_itself[0]} ended by itself; see its log")
+        return list(ended)
+
+    def _is_ready(self, name: str) -> bool:
+        return name in self.dead() or http_get(self._ports[name], "/readyz")[0] == 200
+
+    def _fault(self, call: Call) -> Fault | None:
+        writes = call.method != "GET" and "conversations." not in call.path
+        if any(part in call.path for part in _CONNECTING):
+            return None
+        if self._random.random() >= (WRITE_FAULTS if writes else READ_FAULTS):
+            return None
+        status = self._random.choice((429, 429, 500, 502, 503, 504))
+        hides = writes and status != 429 and self._random.random() < 0.6
+        if call.path != "/hook":
+            self.faults["429" if status == 429 else "5xx that hid a success" if hides else "5xx"] += 1
+        return Fault(status, after=hides)
+
+    def _strike(self, port: int) -> None:
+        for name in BOTS:
+            if self.processes[name].poll() is None:
+                connections = psutil.Process(self.processes[name].pid).net_connections("tcp")
+                if any(connection.laddr.port == port for connection in connections):
+                    self.ambushes += 1
+                    self.kill(name)
+                    self.ambush.clear()
+
+    def _flaky(self, kind: type) -> type:
+        rig = self
+
+        class Flaky(kind):  # type: ignore[valid-type, misc]
+            def fault_for(self, call: Call) -> Fault | None:
+                return rig._fault(call)
+
+            def refusal(self, request: Any) -> Any:
+                self.caller = request.transport and request.transport.get_extra_info("peername")[1]
+                return super().refusal(request)
+
+            def record(self, *post: Any) -> None:
+                super().record(*post)
+                with rig._striking:
+                    if rig.ambush.is_set():
+                        rig._strike(self.caller)
+
+        return Flaky
