@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nativelike.model import NativelikeError
 from nativelike.model.glossary import Entry
@@ -24,6 +24,8 @@ class Suggestion:
     meaning: str = ""
     note: str = ""
     """Why it is suggested. Kept until it is dealt with, so never a comment's text."""
+    examples: Sequence[str] = ()
+    """The ids of comments that use it. The dashboard quotes those whose text is still kept."""
 
 
 class Suggestions:
@@ -40,7 +42,7 @@ class Suggestions:
         dismissed, known, waiting = look.zscore(counts, form).zcard(counts).execute()
         if dismissed or (known is None and waiting >= MAX_PENDING):
             return False
-        details = json.dumps({"origin": suggestion.origin, "meaning": suggestion.meaning, "note": suggestion.note})
+        details = json.dumps({name: getattr(suggestion, name) for name in ("origin", "meaning", "note", "examples")})
         pipeline = self._redis.pipeline().sadd(self._key("communities"), community)
         if suggestion.origin == "define":
             pipeline.zincrby(counts, suggestion.count, form).hsetnx(self._key("suggestions", community), form, details)
@@ -54,7 +56,8 @@ class Suggestions:
         """The most wanted first."""
         pipeline = self._redis.pipeline().zrevrange(self._key("suggested", community), 0, -1, withscores=True)
         counts, details = pipeline.hgetall(self._key("suggestions", community)).execute()
-        return [Suggestion(form, count=int(count), **json.loads(details[form])) for form, count in counts]
+        found = (Suggestion(form, count=int(count), **json.loads(details[form])) for form, count in counts)
+        return [replace(suggestion, examples=tuple(suggestion.examples)) for suggestion in found]
 
     def count(self, communities: Sequence[str]) -> int:
         pipeline = self._redis.pipeline(transaction=False)

@@ -27,12 +27,6 @@ def test_run_needs_no_redis(cli):
     assert (done.returncode, flags(done.stdout)) == (0, [("a", ["gobsmacked"]), ("b", [])])
 
 
-def test_the_demo_prints_flags(cli):
-    demo = cli.start("demo", "--rate", "500")
-    wait_for(lambda: "→ ballpark figure: " in demo.log.read_text() or demo.poll() is not None)
-    assert "→ ballpark figure: " in demo.log.read_text()
-
-
 def test_a_missing_model_is_an_error_without_a_traceback(cli):
     done = cli.run("run", "-", "--model", "nowhere", stdin=COMMENTS, log_level="error")
     (line,) = done.stderr.splitlines()

@@ -13,10 +13,9 @@ def register(app: typer.Typer) -> None:
 
 def demo(port: Port = None, host: Host = None, rate: options.Rate = 1, device: options.Device = None) -> None:
     """Run everything in one process on made-up comments, and print a link to the dashboard."""
-    from nativelike.workers.roles import bot
+    from nativelike.workers.bot.worker import bot_roles
     from nativelike.workers.runtime import run_process
-    from nativelike.workers.score import score_role
-    from nativelike.workers.server.demo import demo_role
+    from nativelike.workers.server.demo import demo_roles
     from nativelike.workers.server.process import server_role
     from nativelike.workers.settings import Settings
 
@@ -29,5 +28,5 @@ def demo(port: Port = None, host: Host = None, rate: options.Rate = 1, device: o
         typer.echo(f"API token: {'the one in NATIVELIKE_TOKEN' if settings.token else token}")
         typer.echo("The comments are made up, and start once the model has loaded. Nothing is kept. Ctrl-C stops it.")
 
-    roles = [server_role(demo=welcome), score_role(), demo_role(rate or 1), *bot.roles(settings)]
+    roles = [server_role(demo=welcome), *demo_roles(rate or 1), *bot_roles(settings)]
     run_process(settings, roles, embedded=True)

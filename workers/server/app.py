@@ -22,9 +22,10 @@ from nativelike.workers.server.routes import (
     replay,
     review,
     scan,
+    suggestions,
 )
 
-GROUPS = (scan, comments, flags, live, review, glossary, communities, replay, posts, operations)
+GROUPS = (scan, comments, flags, live, review, glossary, suggestions, communities, replay, posts, operations)
 
 
 def build_app(context: Context) -> FastAPI:

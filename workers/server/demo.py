@@ -1,5 +1,6 @@
 """The demo's made-up communities."""
 
+import random
 import secrets
 import time
 from collections.abc import Generator
@@ -9,10 +10,10 @@ from pathlib import Path
 from threading import Event
 
 from nativelike.stream.records import Comment
-from nativelike.stream.scans import ScanRequest, ScanTimeoutError
 from nativelike.stream.sources import Batch
 from nativelike.stream.sources.files import read_records
 from nativelike.stream.suggestions import Suggestion
+from nativelike.workers import score
 from nativelike.workers.ingest import Ingest
 from nativelike.workers.runtime import Role, Runtime
 
@@ -34,10 +35,14 @@ class DemoSource:
     def batches(self, stop: Event) -> Generator[Batch, None, None]:
         bundled = [record for record in read_records(COMMENTS) if isinstance(record, Comment)]
         run = secrets.token_hex(2)
+        # Later rounds leave some comments out, each with its own odds, so that the rankings are not all ties.
+        chance = random.Random(0)
+        odds = [chance.uniform(0.2, 1) for _ in bundled]
         comments = (
             replace(comment, id=f"{comment.id}-{run}-{lap}", link=f"https://example.com/{comment.id}")
             for lap in count()
-            for comment in bundled
+            for comment, likely in zip(bundled, odds, strict=True)
+            if lap == 0 or chance.random() < likely
         )
         started, sent = time.monotonic(), 0
         while not stop.wait(0.05):
@@ -46,22 +51,27 @@ class DemoSource:
             yield Batch(list(islice(comments, due)))
 
 
-def demo_role(rate: float) -> Role:
-    def run(runtime: Runtime) -> None:
+def demo_roles(rate: float) -> list[Role]:
+    """A scorer, and the made-up comments."""
+    loaded, ingest = Event(), Ingest(DemoSource(rate)).role
+
+    def load_and_score(runtime: Runtime) -> None:
+        from nativelike.model import Detector
+
+        settings = runtime.settings
+        detector = Detector.load(settings.model, device=settings.device, threads=settings.threads)
+        # The tuned kernels take longer to compile than they would ever save here.
+        detector.parts.classifier.eager = detector.parts.search.engine.eager = True
+        detector.warm_up()
+        loaded.set()
+        score.Scorer(runtime, detector).run()
+
+    def send(runtime: Runtime) -> None:
         for community, form, times in QUESTIONS:
             runtime.store.suggestions.add(community, Suggestion(form, count=times))
         # Comments that queued while the model loaded would make the charts show a latency of seconds.
-        while not runtime.stop.is_set() and not _scorer_answers(runtime):
+        while not (loaded.wait(0.1) or runtime.stop.is_set()):
             pass
         ingest.run(runtime)
 
-    ingest = Ingest(DemoSource(rate)).role
-    return replace(ingest, run=run)
-
-
-def _scorer_answers(runtime: Runtime) -> bool:
-    try:
-        runtime.store.scans.scan(ScanRequest(""), timeout=1)
-    except ScanTimeoutError:
-        return False
-    return True
+    return [Role(score.NAME, load_and_score), replace(ingest, run=send)]

@@ -6,6 +6,7 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
+from starlette.routing import compile_path
 
 from nativelike.model import NativelikeError, TextTooLongError
 from nativelike.stream.connection import OUTAGES
@@ -47,6 +48,15 @@ def expect(found: object, what: str) -> None:
 def handle_errors(app: FastAPI) -> None:
     for kind in (HTTPException, RequestValidationError, NativelikeError, *OUTAGES):
         app.add_exception_handler(kind, _handle)
+    app.add_exception_handler(405, _wrong_method)
+
+
+async def _wrong_method(request: Request, error: Any) -> JSONResponse:
+    """The router names only the first route on a path, and here each method has its own."""
+    paths = request.app.openapi()["paths"]
+    own = (methods for path, methods in paths.items() if compile_path(path)[0].match(request.scope["path"]))
+    allowed = ", ".join(next(own, ())).upper() or (error.headers or {}).get("Allow", "GET")
+    return JSONResponse({"detail": f"this path takes only {allowed}"}, 405, {"Allow": allowed})
 
 
 async def _handle(_: Request, error: Exception) -> JSONResponse:

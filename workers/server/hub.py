@@ -49,7 +49,7 @@ class Hub:
     async def run(self) -> None:
         cursor = None
         while True:
-            frames = []
+            frames: list[Frame] = []
             try:
                 if not self.streams:
                     cursor = self._floor = None

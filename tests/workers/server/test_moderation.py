@@ -61,6 +61,16 @@ def test_an_accepted_suggestion_is_flagged_with_its_meaning_and_a_dismissed_one_
     assert [(flag["text"], flag["meaning"]) for flag in scan(api, "She zorbled the dough.")] == [("zorbled", "fold")]
 
 
+def test_a_suggestion_quotes_its_examples_only_while_they_are_kept(serve, store):
+    api = serve(store)
+    settle(store, Comment("a", TEXT), Comment("b", "word " * 100 + TEXT))
+    store.suggestions.add("bakers", Suggestion("the price", "discover", examples=("a", "b", "unknown")))
+    short, long = api.get("/v1/suggestions").json()[0]["examples"]
+    assert (short, long[0], long.endswith(TEXT), len(long) < 120) == (TEXT, "…", True, True)
+    api.delete("/v1/comments/b")
+    assert api.get("/v1/suggestions").json()[0]["examples"] == [TEXT]
+
+
 def test_a_new_meaning_keeps_what_the_shipped_entry_knows(serve, real_store):
     api = serve(real_store)
     entry = api.put("/v1/glossary", json=BAKERS | {"form": "bullshit", "meaning": "nonsense, in my words"}).json()

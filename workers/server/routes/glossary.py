@@ -39,16 +39,6 @@ class EntryOut(Output):
     tags: list[str]
 
 
-class SuggestionOut(Output):
-    community: str
-    form: str
-    origin: str
-    """`define` for a reader's question that had no answer, or `discover`."""
-    count: int
-    meaning: str
-    note: str
-
-
 @router.get("/glossary")
 def list_entries(community: Name, store: Stored) -> list[EntryOut]:
     """The community's own entries."""
@@ -78,20 +68,3 @@ def _entry(body: EntryIn, server: Context) -> Entry:
 def remove_an_entry(community: Name, form: Name, store: Stored, caller: Caller) -> None:
     """The shipped glossary's entry of this form, if it has one, applies again."""
     expect(store.communities.remove_entry(community, form, by=caller.name), "entry")
-
-
-@router.get("/suggestions")
-def list_suggestions(store: Stored, community: Name | None = None) -> list[SuggestionOut]:
-    """Expressions that await a meaning, the most wanted first. `PUT /v1/glossary` accepts one."""
-    found = [
-        SuggestionOut(community=name, form=s.form, origin=s.origin, count=s.count, meaning=s.meaning, note=s.note)
-        for name in ([community] if community else store.communities.names())
-        for s in store.suggestions.pending(name)
-    ]
-    return sorted(found, key=lambda suggestion: -suggestion.count)
-
-
-@router.delete("/suggestions", status_code=204, responses=problems(404))
-def dismiss_a_suggestion(community: Name, form: Name, store: Stored, caller: Caller) -> None:
-    """It will not be suggested again."""
-    expect(store.suggestions.dismiss(community, form, by=caller.name), "suggestion")

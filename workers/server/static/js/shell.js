@@ -4,7 +4,7 @@ import { every, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { when } from "./parts.js";
 import { link, route } from "./route.js";
-import { canChange, on, status } from "./status.js";
+import { canChange, on, poll, status } from "./status.js";
 import { attempt, complain } from "./toast.js";
 
 const ALERT_SECONDS = 86400;
@@ -46,7 +46,14 @@ export function startShell(views) {
 
 async function lookForAlerts() {
   const posts = await get("posts", { limit: 200 }).catch(() => null);
-  if (posts) alert = posts.find((post) => post.kind === "alert" && post.created > Date.now() / 1000 - ALERT_SECONDS);
+  const since = Math.max(Date.now() / 1000 - ALERT_SECONDS, localStorage.getItem("alertsSeen") ?? 0);
+  if (posts) alert = posts.find((post) => post.kind === "alert" && post.created > since);
+}
+
+function dismissAlert() {
+  localStorage.setItem("alertsSeen", alert.created);
+  alert = null;
+  poll();
 }
 
 function update(tabs) {
@@ -65,13 +72,15 @@ function update(tabs) {
   document.querySelector("#caller").textContent = status.name && `Signed in as ${status.name}${canChange() ? "" : " (read-only)"}`;
   pause.hidden = !canChange();
   pause.classList.toggle("primary", Boolean(status.paused));
-  ifChanged(pause, [status.paused], () => (status.paused ? [icon("resume"), "Resume bot"] : [icon("pause"), "Pause bot"]));
+  pause.ariaLabel = pause.title = status.paused ? "Resume the bot" : "Pause the bot";
+  ifChanged(pause, [status.paused], () => (status.paused ? [icon("resume"), "Resume"] : [icon("pause"), "Pause"]));
   connection.classList.toggle("lost", Boolean(status.problem));
-  ifChanged(connection, [status.problem], () => (status.problem ? "Offline" : status.demo ? "Live demo" : "Live"));
+  ifChanged(connection, [status.problem], () => (status.problem ? "Offline" : ["Live", status.demo && h("span.wide", " demo")]));
   ifChanged(banners, [status.problem, status.paused, alert?.id], () => [
     status.problem && h("p.banner.bad", status.problem, " This page will catch up by itself."),
     status.paused && h("p.banner", h("b", "The bot is paused."), " Flags still arrive, but it posts nothing in any community."),
     alert && h("p.banner", h("b", alert.community), ", ", when(alert.created), ": ", alert.heading, " ",
-      h("a", { href: link("log", alert.community) }, "See the log")),
+      h("a", { href: link("log", alert.community) }, "See the log"), " · ",
+      h("button.link", { onclick: dismissAlert }, "Dismiss")),
   ]);
 }

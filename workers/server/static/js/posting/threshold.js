@@ -29,6 +29,7 @@ export function thresholdCard(community, saved, first, onMove) {
   function label() {
     const threshold = slider.value / 100;
     value.textContent = slider.ariaValueText = percent(threshold);
+    slider.style.setProperty("--at", percent(threshold));
     [...histogram.children].forEach((bin, n) => bin.classList.toggle("below", (n + 0.5) / first.scores.length < threshold));
     note.textContent = threshold < first.strict_level
       ? `Unasked posts never go below ${percent(first.strict_level)}, so a lower threshold changes only the bot’s answers.`

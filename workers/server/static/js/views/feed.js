@@ -13,7 +13,7 @@ import { complain } from "../toast.js";
 
 export default function feed({ community, signal }) {
   const cards = cardList();
-  const search = h("input", { type: "search", placeholder: "Find an expression", "aria-label": "Find an expression", maxlength: 120, oninput: debounce(start, 250) });
+  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Find an expression", maxlength: 120, oninput: debounce(start, 250) });
   const reviewed = h("select", { "aria-label": "Which flags", onchange: start },
     new Option("All", ""), new Option("To review", "false"), new Option("Reviewed", "true"));
   const download = h("a.button", { download: "flags.csv", title: "Download these flags" }, icon("download"), "CSV");

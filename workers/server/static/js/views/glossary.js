@@ -1,13 +1,13 @@
 // What a community has taught the detector: its own entries, its mutes and its verdicts.
 import { get, put, remove } from "../api.js";
 import { forOneCommunity } from "../choose.js";
+import { confirmChange } from "../dialog.js";
 import { h } from "../dom.js";
 import { editEntry } from "../entry.js";
 import { icon } from "../icons.js";
 import { heading, list, when } from "../parts.js";
 import { redrawn } from "../redraw.js";
 import { attempt } from "../toast.js";
-import { confirmChange } from "../dialog.js";
 
 export default forOneCommunity("Glossary", "Each community has its own entries, mutes and verdicts.", glossary);
 

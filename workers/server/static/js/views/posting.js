@@ -25,7 +25,7 @@ function posting({ community, signal }) {
 
   function draw(settings, replay) {
     const bar = h("div.card.row.save.changes", { hidden: true },
-      "You have unsaved changes.", h("button.end", { type: "button", onclick: load }, "Discard"), h("button.primary", "Save"));
+      "Unsaved changes", h("button.end", { type: "button", onclick: load }, "Discard"), h("button.primary", "Save"));
     const set = (name, value) => {
       changes[name] = value;
       if (JSON.stringify(value) === JSON.stringify(settings[name])) delete changes[name];

@@ -8,7 +8,7 @@ import { empty, heading, list } from "../parts.js";
 import { redrawn } from "../redraw.js";
 
 export default function suggestions({ community, signal }) {
-  function row({ community, form, origin, count: times, meaning, note }) {
+  function row({ community, form, origin, count: times, meaning, note, examples }) {
     const accept = () => editEntry("Accept the suggestion", { community, form, meaning, suggestion: form });
     const dismiss = () => confirmChange({
       title: `Dismiss “${form}”?`,
@@ -20,7 +20,7 @@ export default function suggestions({ community, signal }) {
     return h("li",
       h("div", h("p", h("b", form), " ", meaning),
         h("p.quiet.small", `${community} · ${origin === "define" ? "readers asked" : "found in comments"} ${count(times, "time")}`),
-        note && h("p.note", note)),
+        examples.length ? examples.map((text) => h("p.note", text)) : note && h("p.note", note)),
       h("div.row.changes",
         h("button", { onclick: accept, "aria-label": `Add a meaning for ${form}` }, "Add a meaning"),
         h("button.plain", { onclick: dismiss, "aria-label": `Dismiss ${form}` }, "Dismiss")),

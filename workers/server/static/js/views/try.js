@@ -5,7 +5,7 @@ import { explanation } from "../feed/card.js";
 import { highlight } from "../highlight.js";
 import { heading } from "../parts.js";
 
-const HOTTEST = { default: 6, cd: 6, paper: 1 };
+const HOTTEST = { default: 5, cd: 5, paper: 1 };
 const METHODS = { default: "Glossary and model", cd: "CD search alone", paper: "The paper’s rule" };
 let draft = "Can you give me a ballpark figure? The last agent fobbed us off, and we don’t want to pay through the nose.";
 
@@ -34,7 +34,7 @@ export default function tryIt({ community }) {
   return h("div.stack.narrow.try",
     heading("Try it", `See what would be flagged${community ? ` in ${community}` : ""}. Nothing that you type here is kept.`),
     box,
-    h("div.row", h("label.inline", strict, "Only what the bot would post unasked"), h("span.end"), method),
+    h("div.row", h("label.inline", strict, "Strict, as for unasked posts"), h("span.end"), method),
     output,
   );
 }
