@@ -54,7 +54,8 @@ class Ingest:
                 runtime.retry(self._name, runtime.store.connection.check)
                 runtime.stop.wait(min(next(pauses), 5))
             except NativelikeError as error:
-                if not (isinstance(error, UnreachableError) or (self._patient and worked)):
+                refused = not isinstance(error, UnreachableError)
+                if refused and not (self._patient and worked):
                     raise
                 if runtime.stop.is_set():
                     return
@@ -62,7 +63,8 @@ class Ingest:
                 metrics.OUTAGES.labels(source.name).inc()
                 runtime.health.not_ready(self._name, "waiting for the source")
                 runtime.health.beat(self._name)
-                runtime.stop.wait(next(pauses))
+                # Discord revokes a token that starts more than 1,000 sessions in a day.
+                runtime.stop.wait(next(pauses) * (3 if refused else 1))
             else:
                 self.finished = not runtime.stop.is_set()
                 return

@@ -49,4 +49,6 @@ def configure_logs(settings: Settings) -> None:
     handler.setFormatter(_Formatter(as_json, [secret for secret in secrets if len(secret) >= 6]))
     # Below warning, client libraries log the messages and URLs that they handle.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    # This one warns whenever the scorer has held the interpreter for a tenth of a second.
+    logging.getLogger("kafka.net.selector").setLevel(logging.ERROR)
     logging.getLogger("nativelike").setLevel(settings.log_level.upper())

@@ -65,7 +65,13 @@ async def run_gateway(client: discord.Client, access: DiscordAccess) -> None:
         await client.login(access.token)
         _, url, _ = await client.http.get_bot_gateway()
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
-        await client.connect()
+        try:
+            await client.connect()
+        except AttributeError:
+            # If its first attempt fails, discord.py tries to resume a session that it never had.
+            if client.ws is not None:
+                raise
+            raise UnreachableError("cannot reach Discord's gateway") from None
 
 
 def check(access: DiscordAccess, channels: Sequence[str] = ()) -> Identity:

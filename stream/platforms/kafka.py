@@ -1,14 +1,24 @@
 """kafka-python's options, and what its errors mean."""
 
+import logging
 import ssl
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
+from threading import Thread
 from typing import Any
 
 from kafka import KafkaConsumer, KafkaProducer, errors
 
 from nativelike.model import NativelikeError
 from nativelike.stream.platforms import Identity, KafkaAccess, UnreachableError
+
+_REFUSALS = (
+    errors.SaslAuthenticationFailedError,
+    errors.UnsupportedSaslMechanismError,
+    ssl.SSLError,
+    ssl.SSLCertVerificationError,
+)
 
 
 def client_options(access: KafkaAccess, client: type, **defaults: Any) -> dict[str, Any]:
@@ -47,6 +57,43 @@ def plain_errors(access: KafkaAccess) -> Iterator[None]:
 
 
 @contextmanager
+def _real_cause() -> Iterator[None]:
+    """kafka-python logs why it cannot connect, and then raises a mere timeout. This raises a refusal instead."""
+    refusals: list[BaseException] = []
+
+    def note(record: logging.LogRecord) -> bool:
+        logged = [arg for arg in record.args or () if isinstance(arg, BaseException)]
+        refusals.extend(e for arg in logged for e in (arg, arg.__context__) if e and type(e) in _REFUSALS)
+        return True
+
+    logger = logging.getLogger("kafka.net.manager")
+    logger.addFilter(note)
+    try:
+        yield
+    except errors.KafkaTimeoutError as timeout:
+        raise (refusals[-1] if refusals else timeout) from None
+    finally:
+        logger.removeFilter(note)
+
+
+def list_topics(consumer: KafkaConsumer) -> set[str]:
+    """Asks a broker. `consumer.topics()` and `consumer.bootstrap()` can wait for ever if none answers."""
+    answer: Future[set[str]] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(consumer.topics())
+        except Exception as error:
+            answer.set_exception(error)
+
+    Thread(target=ask, name="kafka topics", daemon=True).start()
+    try:
+        return answer.result(consumer.config["bootstrap_timeout_ms"] / 1000)
+    except TimeoutError:
+        raise errors.KafkaTimeoutError from None
+
+
+@contextmanager
 def open_consumer(access: KafkaAccess, **defaults: Any) -> Iterator[KafkaConsumer]:
     """A connected consumer that never commits by itself. Errors in the block go through `plain_errors`."""
     options = client_options(access, KafkaConsumer, allow_auto_create_topics=False, metrics_enabled=False, **defaults)
@@ -55,15 +102,16 @@ def open_consumer(access: KafkaAccess, **defaults: Any) -> Iterator[KafkaConsume
         def network(**config: Any) -> Any:
             return stack.enter_context(closing(KafkaConsumer.DEFAULT_CONFIG["kafka_client"](**config)))
 
-        consumer = KafkaConsumer(**options | {"enable_auto_commit": False, "kafka_client": network})
-        stack.pop_all()
-        stack.callback(consumer.close, timeout_ms=2000)
-        consumer.bootstrap(options["bootstrap_timeout_ms"])
+        with _real_cause():
+            consumer = KafkaConsumer(**options | {"enable_auto_commit": False, "kafka_client": network})
+            stack.pop_all()
+            stack.callback(consumer.close, timeout_ms=2000)
+            list_topics(consumer)
         yield consumer
 
 
 def check(access: KafkaAccess, topics: Sequence[str] = ()) -> Identity:
     with open_consumer(access) as consumer:
-        found = consumer.topics()
+        found = list_topics(consumer)
     missing = [f"there is no topic {t}: create it, or let this user describe it" for t in topics if t not in found]
     return Identity(", ".join(access.brokers), problems=tuple(missing))

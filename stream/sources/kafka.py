@@ -11,7 +11,7 @@ from kafka import KafkaConsumer, OffsetAndMetadata, TopicPartition, errors
 
 from nativelike.stream.parsing import Parser
 from nativelike.stream.platforms import KafkaAccess, UnreachableError
-from nativelike.stream.platforms.kafka import open_consumer
+from nativelike.stream.platforms.kafka import list_topics, open_consumer
 from nativelike.stream.records import Comment, Unreadable
 from nativelike.stream.sources import Batch
 
@@ -40,7 +40,7 @@ class KafkaSource:
         options = {"group_id": self.group, "auto_offset_reset": "earliest", "isolation_level": "read_committed"}
         # A killed member holds its partitions for this long; the library's default is 45 s.
         with open_consumer(self.access, session_timeout_ms=15_000, **options) as consumer:
-            missing = sorted(set(self.topics) - consumer.topics())
+            missing = sorted(set(self.topics) - list_topics(consumer))
             if len(missing) == len(set(self.topics)):
                 raise UnreachableError(f"there is no topic {missing[0]}, or this user may not see it")
             if missing:
@@ -89,7 +89,7 @@ class _Member:
         if not records and (assigned := consumer.assignment()):
             consumer.end_offsets(list(assigned), timeout_ms=5000)
         elif not records:
-            consumer.bootstrap(5000, refresh=True)
+            list_topics(consumer)
         self._heard = time.monotonic()
         return records
 
@@ -99,9 +99,16 @@ class _Member:
         if time.monotonic() - self._polled > POLL_MS / 1000:
             consumer.pause(*consumer.assignment())
             # Partitions that arrive during the poll are not paused yet.
-            for partition, records in consumer.poll(POLL_MS).items():
+            for partition, records in self._quiet_poll().items():
                 consumer.seek(partition, records[0].offset)
             self._polled = time.monotonic()
+
+    def _quiet_poll(self) -> Mapping[TopicPartition, Sequence[Any]]:
+        """The batch in hand is still worth storing, and a lasting error comes again at its commit."""
+        try:
+            return self._consumer.poll(POLL_MS)
+        except errors.KafkaError:
+            return {}
 
     def gaps(self, records: Mapping[TopicPartition, Sequence[Any]]) -> int:
         """Partitions whose retention dropped unread records. Compaction and transactions skip offsets harmlessly."""

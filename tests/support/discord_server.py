@@ -101,6 +101,10 @@ class DiscordServer(LoopbackServer):
         about |= {"bot_public": False, "bot_require_code_grant": False, "owner": user(self.writer)}
         return about | {"flags": self.content_allowed << 19}
 
+    @route("PUT", "/api/v10/applications/{application}/commands")
+    async def accept_commands(self, request):
+        return []
+
     @route("GET", "/api/v10/gateway/bot")
     async def gateway_address(self, request):
         return {"url": self._gateway_url(), "shards": 1, "session_start_limit": {}}

@@ -32,7 +32,7 @@ def doctor(
 
     settings = options.load_settings(config, set_, model=model, device=device, redis_url=redis_url)
     # The client libraries would log each attempt that a finding sums up.
-    logging.disable(logging.CRITICAL)
+    logging.basicConfig(handlers=[logging.NullHandler()])
     checks = {"settings": check_settings(settings, config), "redis": check_store(settings)}
     checks |= {name: check_service(settings, name) for name in configured_services(settings)}
     if not skip_model:

@@ -42,7 +42,7 @@ class Settings(PipelineSettings, SourceSettings, BotSettings, ServerSettings):
             fault = error.errors()[0]
             name = str(fault["loc"][0]) if fault["loc"] else ""
             place = f"{found[name][1]}: {name}" if name in found else "settings"
-            raise NativelikeError(f"{place}: {fault['msg']}") from None
+            raise NativelikeError(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
 
     @classmethod
     def is_secret(cls, name: str) -> bool:

@@ -5,6 +5,7 @@ from nativelike.model.results import Markup
 from nativelike.stream.store import Store
 from tests.support.discord_server import user
 from tests.support.ingesting import arrival, deletion, gaps, running, stored
+from tests.support.loopback import Fault
 from tests.support.services import wait_for
 from tests.support.stores import everything_in, settle
 
@@ -83,6 +84,14 @@ def test_a_dropped_connection_loses_nothing(store, discord_server, reading, code
     with reading():
         discord_server.disconnect(code)
         assert arrival(store, f"discord:{discord_server.say('meanwhile')}").text == "meanwhile"
+
+
+def test_a_gateway_that_is_down_at_the_start_is_waited_for(store, discord_server, reading):
+    faults = [Fault(503)]
+    discord_server.fault_for = lambda call: faults.pop() if faults and call.path == "/gateway" else None
+    with reading():
+        assert arrival(store, f"discord:{discord_server.say('hello')}").text == "hello"
+    assert not faults
 
 
 def test_a_wrong_token_or_a_missing_intent_is_named_at_the_start(discord_server, reading):

@@ -130,8 +130,11 @@ def test_records_dropped_by_retention_are_counted_as_a_gap(store, broker, mock, 
     assert gaps("kafka") == before + 1
 
 
-def test_failed_attempts_to_connect_leave_no_threads_behind():
-    settings = Settings(kafka_brokers=[f"127.0.0.1:{free_port()}"], kafka_options={"bootstrap_timeout_ms": 100})
+@pytest.mark.parametrize("options", [{}, {"api_version": [2, 3]}])
+def test_failed_attempts_to_connect_leave_no_threads_behind(options):
+    settings = Settings(
+        kafka_brokers=[f"127.0.0.1:{free_port()}"], kafka_options=options | {"bootstrap_timeout_ms": 100}
+    )
     before = set(threading.enumerate())
     with pytest.raises(UnreachableError, match="kafka_brokers"):
         platform.check(settings.kafka_access())
