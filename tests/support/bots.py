@@ -13,11 +13,11 @@ from tests.support.loopback import LoopbackServer, route
 
 STRICT = 0.6
 KNOWN = {
-    "gobsmacked": ("very surprised", 0.9, ()),
-    "knackered": ("very tired", 0.9, ()),
+    "gobsmacked": ("very surprised", 0.99, ()),
+    "knackered": ("very tired", 0.99, ()),
     "chuffed": ("very pleased", 0.8, ()),
     "dodgy": ("not to be trusted", 0.4, ()),
-    "plonker": ("a stupid person", 0.95, ("insult",)),
+    "plonker": ("a stupid person", 0.99, ("insult",)),
     "blorptastic": (None, 0.95, ()),
 }
 

@@ -10,6 +10,7 @@ from nativelike.stream.posts import Line
 from nativelike.stream.store import Store
 from nativelike.workers.bot import wording
 from nativelike.workers.bot.manners import Rules
+from nativelike.workers.bot.sensitive import may_offend
 
 _SLOTS = OBJECTS | OWNERS | {"oneself"}
 
@@ -37,15 +38,16 @@ def most_met(store: Store, community: str, shipped: Glossary, days: int, count: 
 
 def wiki_page(entries: Sequence[Entry]) -> str:
     """A public page, so it leaves out whatever may offend."""
+    entries = [entry for entry in entries if not may_offend(entry)]
     escape = wording.STYLES["reddit"].escape
-    rows = [f"| {escape(e.form)} | {escape(e.meaning)} |" for e in sorted(entries, key=lambda e: e.form) if not e.tags]
+    rows = [f"| {escape(e.form)} | {escape(e.meaning)} |" for e in sorted(entries, key=lambda e: e.form)]
     return "\n".join(["# Expressions that you may meet here", "", "| Expression | Meaning |", "|:--|:--|", *rows, ""])
 
 
 def automoderator_rules(entries: Sequence[Entry]) -> str:
     """AutoModerator cannot tell one sense from another, so only expressions that always have theirs get a rule."""
     head = "# One reply for each match, with no caps or opt-out. Keep only the rules that you want.\n"
-    return head + "".join(_rule(entry) for entry in entries if entry.use == "always" and not entry.tags) + "---\n"
+    return head + "".join(_rule(e) for e in entries if e.use == "always" and not may_offend(e)) + "---\n"
 
 
 def _rule(entry: Entry) -> str:

@@ -9,7 +9,7 @@ from nativelike.model.community import Community
 from nativelike.stream.communities import CommunitySettings
 from nativelike.stream.posts import Post
 from nativelike.stream.records import Comment, Scored
-from nativelike.workers.bot.sensitive import is_sensitive
+from nativelike.workers.bot.sensitive import is_sensitive, may_offend
 
 CHAT = ("discord", "slack")
 DAY = 86400
@@ -81,7 +81,7 @@ def choose(result: Scored, rules: Rules, history: History) -> Choice:
     for reason, allowed in (
         ("level", lambda flag: flag.score >= rules.level),
         ("no meaning", lambda flag: flag.form and flag.meaning),
-        ("offensive", lambda flag: not flag.tags),
+        ("offensive", lambda flag: not may_offend(flag)),
         ("muted", lambda flag: not rules.muted.is_muted(flag.expression, flag.text)),
         ("repeat", lambda flag: flag.expression not in history.in_thread),
         ("cool-down", lambda flag: flag.expression not in history.cooling),

@@ -1,6 +1,9 @@
-"""Talk of grief or self-harm, under which a cheerful glossary would be cruel. It errs towards silence."""
+"""What an unasked post keeps away from: grief, self-harm and words that may offend. It errs towards silence."""
 
 import re
+
+from nativelike.model import Flag
+from nativelike.model.glossary import Entry
 
 _SENSITIVE = re.compile(
     r"""\b(?:
@@ -24,7 +27,16 @@ _SENSITIVE = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RUDE_FORM = re.compile(r"fuck|shit|\b(?:cunt|wank|bitch|slut|whore|retard|nigg[ae]|fag(?:s|got)?\b|chink|dyke|spaz)")
+_RUDE_MEANING = re.compile(
+    r"\b(?:sex(?:ual\w*)?|slur|insulting|offensive|rude (?:name|way|word|sign)|rude(?=\)))\b", re.IGNORECASE
+)
 
 
 def is_sensitive(text: str) -> bool:
     return _SENSITIVE.search(text.replace("’", "'")) is not None
+
+
+def may_offend(sense: Flag | Entry) -> bool:
+    """Tags decide, but a community's own entries seldom have any, and an innocent sense can share a slur's spelling."""
+    return bool(sense.tags or _RUDE_FORM.search(sense.form or "") or _RUDE_MEANING.search(sense.meaning or ""))

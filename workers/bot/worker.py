@@ -1,8 +1,9 @@
 """The bot's roles: a desk for each platform, a feed for each outlet, and Discord's commands."""
 
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, nullcontext, suppress
 from functools import partial
+from threading import Event
 
 from nativelike.model.manifest import Manifest
 from nativelike.stream.connection import OUTAGES
@@ -59,28 +60,38 @@ def _run(platform: str, runtime: Runtime) -> None:
     name, settings = f"bot {platform}", runtime.settings
     ledger = Ledger(runtime.store.connection, platform, settings.claim_after_seconds)
     strict, destination = Manifest.read(settings.model).levels.strict, connect(platform, settings)
-    desk = Desk(platform, settings, runtime.store, ledger, destination, strict)
-    planner, reports, courier = Planner(desk), Reports(desk), Courier(desk, destination) if destination else None
-    idle, next_reports = min(IDLE_SECONDS, settings.claim_after_seconds / 4), 0.0
-
-    def turn() -> None:
-        nonlocal next_reports
-        metrics.ACTIVE.labels(platform).set(active := ledger.acquire())
-        if not active:
-            runtime.stop.wait(idle)
-            return
-        busy = courier is not None and courier.step()
-        planner.step(0 if busy else idle)
-        if platform != OTHER and time.monotonic() >= next_reports:
-            reports.step()
-            next_reports = time.monotonic() + min(REPORT_SECONDS, settings.bot_recheck_seconds)
-
+    shift = _Shift(Desk(platform, settings, runtime.store, ledger, destination, strict), runtime.stop)
     runtime.health.ready(name)
-    with ExitStack() as stack:
-        if destination:
-            stack.enter_context(closing(destination))
+    with closing(destination) if destination else nullcontext():
         while not runtime.stop.is_set():
-            with suppress(NotHolderError):
-                runtime.retry(name, turn)
+            runtime.retry(name, shift.turn)
     with suppress(NotHolderError, *OUTAGES):
         ledger.release()
+
+
+class _Shift:
+    """One platform's work, a little of each kind in turn, for as long as this process holds the ledger."""
+
+    def __init__(self, desk: Desk, stop: Event) -> None:
+        self._desk, self._stop = desk, stop
+        self._planner, self._reports = Planner(desk), Reports(desk)
+        self._courier = Courier(desk, desk.destination) if desk.destination else None
+        self._next_renewal = self._next_reports = 0.0
+
+    def turn(self) -> None:
+        desk, now = self._desk, time.monotonic()
+        renewal = desk.settings.claim_after_seconds / 4
+        if now >= self._next_renewal:
+            metrics.ACTIVE.labels(desk.platform).set(active := desk.ledger.acquire())
+            if not active:
+                self._stop.wait(min(IDLE_SECONDS, renewal))
+                return
+            self._next_renewal = now + renewal
+        try:
+            busy = self._courier is not None and self._courier.step()
+            self._planner.step(0 if busy else min(IDLE_SECONDS, renewal))
+            if desk.platform != OTHER and now >= self._next_reports:
+                self._reports.step()
+                self._next_reports = now + min(REPORT_SECONDS, desk.settings.bot_recheck_seconds)
+        except NotHolderError:
+            self._next_renewal = 0

@@ -38,14 +38,11 @@ def setup(config: options.Config = None) -> None:
         folder = Path(folder).expanduser().resolve()
         # The URL lets every other command find the Redis that `run` starts.
         answers |= {"data_dir": str(folder), "redis_url": socket_url(folder)}
-    if not settings.token:
-        answers["token"] = secrets.token_urlsafe(24)
     _write(path, answers)
     print(f"\nWrote {path}. It holds your secrets, so only you can read it.")
     if "data_dir" in answers and not shutil.which("redis-server"):
         print("Install Redis, which keeps the bot's memory: `apt install redis-server`, or `brew install redis`.")
     print(f"Start the bot with `nativelike run{f' --config {shlex.quote(str(config))}' if config else ''}`.")
-    print("To sign in to its dashboard, use the `token` in that file.")
     print(f"It starts in watch mode, and posts nothing. {next_step}")
 
 

@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from nativelike.model.glossary import Entry
 from nativelike.stream.communities import CommunitySettings
 from nativelike.stream.posts import Line
 from nativelike.stream.records import Comment, Scored
 from nativelike.workers.bot.manners import DAY, History, Rules, choose, replay
-from nativelike.workers.bot.sensitive import is_sensitive
+from nativelike.workers.bot.sensitive import is_sensitive, may_offend
 from nativelike.workers.bot.wording import STYLES, compose
 from tests.support.bots import KNOWN, STRICT, flags_in
 
@@ -44,6 +45,12 @@ def rules(mutes=(), **fields):
 def test_why_it_keeps_quiet(result, applied, reason):
     choice = choose(result, applied, History())
     assert (choice.flags, choice.reason) == ((), reason)
+
+
+def test_an_untagged_entry_can_still_be_too_rude_to_post_unasked():
+    rude = [Entry("fag", "a cigarette"), Entry("bird", "a woman (can be rude)"), Entry("pull", "find someone for sex")]
+    assert all(map(may_offend, rude))
+    assert not any(map(may_offend, [Entry("brusque", "quick and rude"), Entry("niggle", "a small worry in Essex")]))
 
 
 def test_an_insult_is_left_out_and_its_neighbours_kept():

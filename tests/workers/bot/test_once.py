@@ -4,7 +4,9 @@ import pytest
 from prometheus_client import REGISTRY
 
 from nativelike.stream.ledger import NotHolderError
-from tests.support.bots import only
+from nativelike.stream.store import Store
+from nativelike.workers.bot.worker import desk_role
+from tests.support.bots import only, score
 from tests.support.services import wait_for
 
 
@@ -120,3 +122,19 @@ def test_a_failed_edit_is_made_again(site, bot):
     site.fail(503, "editusertext", times=2)
     bot.hear(site.write("I am knackered."))
     assert [posted.text.count("very") for posted in site.created] == [2]
+
+
+@only("reddit")
+def test_the_bot_waits_out_an_outage_of_redis_and_goes_on(site, durable_redis, start_roles):
+    store = Store(durable_redis.url)
+    store.communities.configure(site.community, mode="auto", by="a test")
+    runtime = start_roles(store, desk_role("reddit"), **site.settings, bot_delay_seconds=0, bot_doubt_seconds=0.05)
+    score(store, site.write("I was gobsmacked."))
+    wait_for(lambda: site.created)
+    durable_redis.kill()
+    wait_for(lambda: b"waiting for Redis" in runtime.health.respond("/readyz")[2])
+    durable_redis.start()
+    wait_for(lambda: runtime.health.respond("/readyz")[0] == 200)
+    score(store, site.write("I am knackered."))
+    wait_for(lambda: "knackered" in site.created[0].text)
+    assert len(site.created) == 1

@@ -83,3 +83,11 @@ def test_the_comment_above_is_explained_without_its_spoilers_quotes_or_code(site
     (posted,) = site.created
     assert "the meaning of blue moon" in posted.text
     assert not any(word in posted.text for word in ("herring", "white", "green"))
+
+
+@only("reddit")
+@pytest.mark.parametrize("text", ["> !explain chuffed", "&gt; !explain chuffed", "Type `!explain chuffed`."])
+def test_a_summons_in_a_quote_or_in_code_gets_no_answer(site, bot, text):
+    bot.configure(mode="summoned")
+    bot.hear(site.write(text))
+    assert not site.created

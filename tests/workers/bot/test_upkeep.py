@@ -36,7 +36,7 @@ def test_setup_asks_again_for_a_bad_token_and_prints_an_invite_with_the_least_pe
     saved = Settings.load(file)
     assert (saved.discord_channels, saved.batch_size) == ((site.channel,), 7)
     assert saved.data_dir == tmp_path / "nativelike-data" and stat.S_IMODE(file.stat().st_mode) == 0o600
-    assert site.token not in done.stdout and saved.token.get_secret_value() not in done.stdout
+    assert site.token not in done.stdout
 
 
 @only("slack")
