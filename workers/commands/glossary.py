@@ -1,3 +1,4 @@
+import io
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -72,6 +73,9 @@ def export(
         if name not in store.communities.names():
             raise NativelikeError(f"there is no community {name!r}; see `nativelike community list`")
         entries = exports.most_met(store, name, model_glossary(settings.model), days, top)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # `import` reads UTF-8, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8")
     if format is Format.CSV:
         write_entries(entries, sys.stdout)
     else:
