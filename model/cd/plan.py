@@ -55,16 +55,18 @@ def span_rows(lengths: np.ndarray, spans: np.ndarray, stride: int, group_size: i
     owner, start, end = spans.T
     ahead, after = (lengths[owner] - start, lengths[owner] - end) if stride > 0 else (end, start)
     base = lengths.max() + 1
-    keys, of_span = np.unique((owner * base + ahead) * base + after, return_inverse=True)
-    family, after = np.divmod(keys, base)
-    owner, ahead = np.divmod(family, base)
+    family = owner * base + ahead
+    _, distinct, of_span = np.unique(family * base + after, return_index=True, return_inverse=True)
+    family, owner, ahead, after = family[distinct], owner[distinct], ahead[distinct], after[distinct]
 
-    rows = np.arange(len(keys))
+    rows = np.arange(len(distinct))
     is_longest = np.diff(family, prepend=-1) != 0
     longest = np.maximum.accumulate(rows * is_longest)
     steps = np.where(is_longest, ahead, after)
     group = longest // group_size
-    order = np.argsort(group * base - steps, kind="stable")
+    rank = (group + 1) * base - steps
+    # NumPy sorts narrow integers in linear time.
+    order = np.argsort(rank.astype(np.min_scalar_type(rank.max())), kind="stable")
     place = np.empty_like(order)
     place[order] = rows
     parent = np.where(steps == ahead, -1, place[longest])
