@@ -64,7 +64,7 @@ def discover(
     readings = iter(detector.parts.gatherer.read([u.window for u in sample], [[(u.span, None)] for u in sample]))
     found = []
     for group in groups:
-        logits = np.array([next(readings)[0][:3] for _ in group[:MOST_EXAMPLES]])
+        logits = np.array([next(readings).grades for _ in group[:MOST_EXAMPLES]])
         p = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).mean(0)
         forms = Counter(" ".join(use.window.tokens[slice(*use.span)]).replace(" - ", "-") for use in group)
         examples = tuple(use.example for use in group[:MOST_EXAMPLES])

@@ -56,6 +56,7 @@ class Parts:
     @cached_property
     def gatherer(self) -> Gatherer:
         reader = ContextReader.from_tensors(self.tensors("context")).to(self.device)
+        reader.encoder.pack()
         return Gatherer(self.glossary, self.vocabulary, self.search, reader)
 
     @cached_property

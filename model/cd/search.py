@@ -70,7 +70,11 @@ class TrainedSearch:
         findings = []
         for own, scores in zip(spans, self.scores(windows, spans), strict=True):
             p = sigmoid(scores - OFFSET)
-            ranked = (Finding(*own[i], float(p[i]), float(scores[i])) for i in np.argsort(-p) if p[i] >= LOWEST_SCORE)
+            ranked = (
+                Finding(own[i][0], own[i][1], float(p[i]), float(scores[i]))
+                for i in np.argsort(-p)
+                if p[i] >= LOWEST_SCORE
+            )
             findings.append(without_overlap(ranked, lambda finding: (finding.start, finding.end)))
         return findings
 

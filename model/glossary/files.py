@@ -35,7 +35,8 @@ def read_entries(path: Path | str) -> tuple[list[Entry], list[str]]:
 
 def _read_table(lines: list[str], delimiter: str, place: str, skipped: int) -> tuple[list[Entry], list[str]]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    entries, errors = [], []
+    entries: list[Entry] = []
+    errors: list[str] = []
     names: list[str] = []
     while True:
         line = skipped + reader.line_num + 1

@@ -64,7 +64,7 @@ def shapes(words: tuple[str, ...], *, verb: bool) -> Iterator[tuple[tuple[str, .
                 yield words[:missing] + words[missing + 1 :], Shape.SWAPPED if missing else Shape.HEADLESS, missing
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def pattern(wording: str, shape: Shape, missing: int) -> Pattern:
     words: list[str] = []
     gaps: list[tuple[str, ...]] = [()]

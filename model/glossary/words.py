@@ -54,7 +54,7 @@ _SUFFIXES = (
 _KINDS = {"NOUN": "n", "VERB": "v", "AUX": "v", "ADJ": "a"}
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def spelling(token: str) -> str:
     """One spelling for a word's British and American forms, and for words that idioms swap freely."""
     if _REFLEXIVE.fullmatch(token):
@@ -70,7 +70,7 @@ def is_possessive(token: str) -> bool:
     return token in POSSESSIVES or token.endswith("'s")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def readings(token: str) -> dict[str, str]:
     """Each word that the token may be a form of, and how: = as it stands, or inflected as a noun, verb or adjective."""
     from lemminflect import getAllLemmas

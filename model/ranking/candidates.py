@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -26,6 +27,7 @@ FEATURES = (
     "context_marked",
     "context_hard",
     "literal",
+    "sense_fit",
     "sense_hard",
     "sense_rare",
     "cd",
@@ -38,7 +40,17 @@ FEATURES = (
 """Scaled to about one, and free of text, so that a verdict can keep them."""
 EXPLAINED = 0.1
 """The CD search leaves a word alone if a glossary match of at least this prior covers it."""
-PIECES_PER_PASS = 600
+PIECES_PER_PASS = {"cpu": 400, "cuda": 32_000}
+
+
+class Answer(NamedTuple):
+    """The context reader's view of one candidate."""
+
+    grades: list[float]
+    literal: float
+    fit: float
+    """How well the meaning of the chosen sense suits the sentence."""
+    sense: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +85,7 @@ class Gatherer:
             readings = iter(self.read(windows, sources))
         return [
             [
-                self._describe(span, match, float(cd), hint, outputs, *next(readings))
+                self._describe(span, match, float(cd), hint, outputs, next(readings))
                 for (span, match), cd in zip(own, scores, strict=True)
             ]
             for own, scores, hint, outputs in zip(sources, cd_scores, hints, y, strict=True)
@@ -98,10 +110,8 @@ class Gatherer:
         ]
 
     @torch.inference_mode()
-    def read(
-        self, windows: Sequence[Window], sources: Sequence[Sequence[tuple[Span, Judged | None]]]
-    ) -> list[tuple[list[float], int]]:
-        """For each candidate in turn: the reader's three grade logits and literal logit, and its choice of sense."""
+    def read(self, windows: Sequence[Window], sources: Sequence[Sequence[tuple[Span, Judged | None]]]) -> list[Answer]:
+        """An answer for each candidate of each window in turn."""
         entries = self.glossary.entries
         parts = [
             excerpt
@@ -116,17 +126,16 @@ class Gatherer:
                 self.vocabulary,
             )
         ]
-        answers: list[list[tuple[list[float], int]]] = [[] for _ in parts]
+        answers: list[list[Answer]] = [[] for _ in parts]
         waiting = sorted(range(len(parts)), key=lambda number: len(parts[number].ids))
         while waiting:
-            # Longest first, with only excerpts of nearly its length, because padding costs as much as text.
-            longest = len(parts[waiting[-1]].ids)
-            batch = [waiting.pop()]
-            while waiting and len(batch) * longest < PIECES_PER_PASS and len(parts[waiting[-1]].ids) > 0.75 * longest:
-                batch.append(waiting.pop())
+            size = max(PIECES_PER_PASS[self.reader.shape.device.type] // len(parts[waiting[-1]].ids), 1)
+            batch, waiting = waiting[-size:], waiting[:-size]
             reading = self.reader([parts[number] for number in batch])
-            logits = torch.cat([reading.grades, reading.literal[:, None]], 1).tolist()
-            rows = zip(logits, reading.senses.argmax(1).tolist(), strict=True)
+            sense = reading.senses.argmax(1, keepdim=True)
+            fit = reading.similarity.gather(1, reading.columns.gather(1, sense))
+            numbers = torch.cat([reading.grades, reading.literal[:, None], fit], 1).tolist()
+            rows = (Answer(row[:3], row[3], row[4], n) for row, n in zip(numbers, sense[:, 0].tolist(), strict=True))
             for number in batch:
                 answers[number] = [next(rows) for _ in parts[number].questions]
         return [answer for own in answers for answer in own]
@@ -138,17 +147,17 @@ class Gatherer:
         cd: float,
         hints: np.ndarray,
         y: np.ndarray,
-        read: list[float],
-        sense: int,
+        read: Answer,
     ) -> Candidate:
-        number = judged.match.senses[sense] if judged else None
+        number = judged.match.senses[read.sense] if judged else None
         entry = self.glossary.entries[number] if number is not None else None
         places = list(judged.match.places if judged else range(*span))
         features = (
             judged is None,
             *(_odds(judged.log_probabilities.tolist()) if judged else (0, 0)),
-            *_odds(read),
-            read[3] / 3 * (len(places) > 1),
+            *_odds(read.grades),
+            read.literal / 3 * (len(places) > 1),
+            read.fit / 5 if judged else 0,
             entry is not None and entry.grade == 2,
             entry is not None and entry.use == "rarely",
             np.clip(cd, -4, 10) / 4,

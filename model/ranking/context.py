@@ -54,7 +54,7 @@ class Reading:
     """(question, sense): where each of its senses is in `similarity`, and 0 past the last."""
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def sense_of(entry: Entry, vocabulary: Vocabulary) -> Sense:
     ids = vocabulary.encode(TOKEN.findall(entry.meaning.lower()), mask_names=False).ids
     traits = [*(entry.pos == pos for pos in PARTS_OF_SPEECH), *(entry.use == use for use in USES), entry.grade == 2]
@@ -105,28 +105,27 @@ class ContextReader(nn.Module):
     @classmethod
     def from_tensors(cls, tensors: Mapping[str, Tensor]) -> "ContextReader":
         reader = cls(tensors["shape"].tolist())
-        # The table is most of the model; looking rows up in half precision loses nothing and saves memory.
-        reader.encoder.words = tensors["encoder.words"]
         reader.load_state_dict(tensors)
         return reader.eval().requires_grad_(False)
 
     def forward(self, batch: Sequence[Excerpt]) -> Reading:
-        states = self.encoder(self._padded([excerpt.ids for excerpt in batch])).float()
-        with torch.autocast(states.device.type, enabled=False):
-            return self._answer(batch, states)
-
-    def _answer(self, batch: Sequence[Excerpt], states: Tensor) -> Reading:
-        questions = [(row * states.shape[1], q) for row, excerpt in enumerate(batch) for q in excerpt.questions]
-        flat = states.flatten(0, 1)
+        ids = self._padded([excerpt.ids for excerpt in batch])
+        questions = [(row * ids.shape[1], q) for row, excerpt in enumerate(batch) for q in excerpt.questions]
         pieces = self._padded([[origin + piece for piece in q.pieces] for origin, q in questions])
-        span = self._mean(flat[pieces], pieces)
-        ends = flat[self._padded([[origin + q.pieces[0], origin + q.pieces[-1]] for origin, q in questions])]
+        wanted, places = pieces.unique(return_inverse=True)
+        states = self.encoder(ids, wanted).float()[places]
+        last = states[torch.arange(len(pieces)), (pieces != 0).sum(1) - 1]
+        with torch.autocast(states.device.type, enabled=False):
+            return self._answer(
+                [q for _, q in questions], self._mean(states, pieces), torch.cat([states[:, 0], last], 1)
+            )
 
+    def _answer(self, questions: Sequence[Question], span: Tensor, ends: Tensor) -> Reading:
         # Sense 0 is the padding, and the only sense of a candidate that no glossary lists.
         numbers = {Sense((), (0.0,) * _TRAITS): 0}
-        own = self._padded([[numbers.setdefault(s, len(numbers)) for s in q.senses] for _, q in questions])
+        own = self._padded([[numbers.setdefault(s, len(numbers)) for s in q.senses] for q in questions])
         ids = self._padded([sense.ids for sense in numbers])
-        traits = states.new_tensor([sense.traits for sense in numbers])
+        traits = span.new_tensor([sense.traits for sense in numbers])
         words = functional.normalize(self._mean(self.encoder.words[ids].float(), ids), dim=1) * 10
         meanings = functional.normalize(self.meaning(torch.cat([words, traits], 1)), dim=1)
         use = functional.normalize(self.use(span), dim=1)
@@ -137,7 +136,7 @@ class ContextReader(nn.Module):
         senses = (similarity.gather(1, own) + 3 * prior).masked_fill((own == 0) & ~is_first, -torch.inf)
         weights = senses.softmax(1).detach()[..., None]
         fit = use * (weights * meanings[own]).sum(1)
-        seen = [span, ends.flatten(1), 100 * fit, 5 * fit.sum(1, keepdim=True), (weights * traits[own]).sum(1)]
+        seen = [span, ends, 100 * fit, 5 * fit.sum(1, keepdim=True), (weights * traits[own]).sum(1)]
         answers = self.judge(torch.cat(seen, 1))
         return Reading(answers[:, :3], answers[:, 3], senses, similarity, own)
 

@@ -1,10 +1,28 @@
-"""A BERT-shaped encoder, written out so that scoring needs neither transformers nor its start-up time."""
+"""A BERT-shaped encoder, written out so that scoring needs neither transformers nor its start-up time.
+
+A batch's tokens are kept as one matrix with no padding, which is added only for the attention step.
+"""
+
+import platform
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 DROPOUT = 0.1
+ROW_STEP = 8
+"""oneDNN compiles and keeps a kernel for each number of rows, so rows are rounded up to few numbers."""
+
+
+class _PackedLinear(nn.Module):
+    """The same float32 product through oneDNN, with the weights laid out once: up to half as fast again as MKL's."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 256), layer.bias
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
 
 
 class _Layer(nn.Module):
@@ -18,12 +36,15 @@ class _Layer(nn.Module):
         self.down = nn.Linear(inner, width)
         self.output_norm = nn.LayerNorm(width, eps=1e-12)
 
-    def forward(self, x: Tensor, padding: Tensor) -> Tensor:
-        query, key, value = self.query_key_value(x).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+    def forward(self, x: Tensor, rows: Tensor, padding: Tensor, wanted: Tensor) -> Tensor:
+        """`rows` gives the row of `x` for each (sentence, token). A row comes back for each `wanted` flat place."""
+        padded = functional.embedding(rows, self.query_key_value(x))
+        query, key, value = padded.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         # Spelt out, because on short sentences the fused kernel's backward pass is several times slower on a CPU.
         affinity = (query @ key.transpose(2, 3)).float() / query.shape[3] ** 0.5 + padding
-        attended = affinity.softmax(3).to(value.dtype) @ value
-        x = self.attention_norm(x + self.mix(attended.transpose(1, 2).flatten(2)))
+        attended = (affinity.softmax(3).to(value.dtype) @ value).transpose(1, 2).flatten(2).flatten(0, 1)
+        x = x.index_select(0, rows.flatten()[wanted])
+        x = self.attention_norm(x + self.mix(attended.index_select(0, wanted)))
         change = self.down(functional.gelu(self.up(x)))
         return self.output_norm(x + functional.dropout(change, DROPOUT, self.training))
 
@@ -32,16 +53,32 @@ class Encoder(nn.Module):
     def __init__(self, vocabulary: int, positions: int, width: int, inner: int, heads: int, layers: int) -> None:
         super().__init__()
         self.words: Tensor
-        self.register_buffer("words", torch.empty(vocabulary, width))
+        # The table is frozen and is half of the model, so it stays in the half precision that it is stored in.
+        self.register_buffer("words", torch.empty(vocabulary, width, dtype=torch.float16))
         self.positions = nn.Parameter(torch.empty(positions, width))
         self.norm = nn.LayerNorm(width, eps=1e-12)
         self.layers = nn.ModuleList(_Layer(width, inner, heads) for _ in range(layers))
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """`ids` is (sentence, token), padded with 0."""
-        x = self.norm(self.words[ids].to(self.positions.dtype) + self.positions[: ids.shape[1]])
+    def pack(self) -> None:
+        """Switch to faster products where there are any. The encoder can then no longer be trained or moved."""
+        if self.words.is_cpu and torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64"):
+            for layer in self.layers:
+                for name, part in layer.named_children():
+                    if isinstance(part, nn.Linear):
+                        setattr(layer, name, _PackedLinear(part))
+
+    def forward(self, ids: Tensor, wanted: Tensor) -> Tensor:
+        """`ids` is (sentence, token), padded with 0. Gives the output at the places `wanted` of `ids.flatten()`."""
+        present = ids != 0
+        places = _rounded_up(present.flatten().nonzero()[:, 0])
+        rows = (present.flatten().cumsum(0) - 1).view_as(ids)
+        padding = torch.where(present, 0, -torch.inf)[:, None, None]
+        x = self.norm(self.words[ids.flatten()[places]].float() + self.positions[places % ids.shape[1]])
         x = functional.dropout(x, DROPOUT, self.training)
-        padding = torch.where(ids == 0, -torch.inf, 0)[:, None, None]
-        for layer in self.layers:
-            x = layer(x, padding)
-        return x
+        for number, layer in enumerate(self.layers, 1):
+            x = layer(x, rows, padding, _rounded_up(wanted) if number == len(self.layers) else places)
+        return x[: len(wanted)]
+
+
+def _rounded_up(places: Tensor) -> Tensor:
+    return functional.pad(places, (0, -len(places) % ROW_STEP))

@@ -16,7 +16,7 @@ _SUBJECTS = frozenset("i you he she we they to will would can could should don't
 _LINKS = frozenset("is are was were be so very too pretty it's that's i'm he's she's they're you're bit".split())
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def zipf(word: str) -> float:
     """How common a word is: 3 is once in a million words, 6 once in a thousand."""
     from wordfreq import zipf_frequency
@@ -77,7 +77,7 @@ def match_features(
     return rows
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _entry_features(senses: tuple[Entry, ...], headword: str) -> tuple[float, ...]:
     likeliest = min(senses, key=lambda sense: USES.index(sense.use))
     return (

@@ -27,10 +27,9 @@ class Vocabulary:
         self._tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
         self._tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         self._names = frozenset((folder / "names.txt").read_text(encoding="utf-8").split())
-        self.unknown, self.mask, self.opening, self.closing = (
-            self._tokenizer.token_to_id(token) for token in ("[UNK]", "[MASK]", "[CLS]", "[SEP]")
-        )
-        self._pieces = lru_cache(maxsize=100_000)(self._split)
+        special = [self._tokenizer.token_to_id(token) or 0 for token in ("[UNK]", "[MASK]", "[CLS]", "[SEP]")]
+        self.unknown, self.mask, self.opening, self.closing = special
+        self._pieces = lru_cache(maxsize=20_000)(self._split)
 
     def is_name(self, token: str) -> bool:
         return token.removesuffix("'s") in self._names

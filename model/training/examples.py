@@ -54,7 +54,7 @@ def build_examples(rows: Sequence[Labelled], glossary: Glossary) -> list[Example
             ).reshape(len(matches), len(row.labels))
             best = overlap >= np.maximum(overlap.max(0, initial=0) - 0.2, MATCHING)
             answers = [row.labels[o.argmax()] if b.any() else None for o, b in zip(overlap, best, strict=True)]
-            near = (overlap >= MATCHING).any(1).tolist()
+            near = [bool(own.any()) for own in overlap >= MATCHING]
             if row.literal is None:
                 examples.append(Example(row, window, tuple(matches), tuple(answers), tuple(near)))
             elif known := [m for m, answer in zip(matches, answers, strict=True) if answer and len(m.places) > 1]:

@@ -105,7 +105,7 @@ def measure_classifier(classifier: Classifier, corpus: Corpus) -> dict[str, floa
     right = int((native & (label == NATIVE)).sum())
     precision = right / max(int((label == NATIVE).sum()), 1)
     recall = right / max(int((native & (label != NEUTRAL)).sum()), 1)
-    figures = {
+    figures: dict[str, Tensor | float] = {
         "native": (label == NATIVE).float().mean(),
         "neutral": (label == NEUTRAL).float().mean(),
         "l2": (label == L2).float().mean(),

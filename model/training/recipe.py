@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 import safetensors.torch
 import torch
 
@@ -69,7 +68,7 @@ def train(recipe: Recipe, out: Path, device: str = "auto", jobs: int = 1) -> Map
     # Denormal numbers appear once the loss is small, and slow a CPU several times over.
     torch.set_flush_denormal(True)
     training = Training(recipe, out, Run(out / "checkpoints", choose_device(device), recipe.seed), jobs)
-    figures = {
+    figures: dict[str, Any] = {
         "levels": asdict(base.levels),
         "cd_levels": asdict(base.cd_levels),
         "classifier": base.figures.get("classifier"),
@@ -179,7 +178,7 @@ class Training:
         arrays = (
             prior.evidence.arrays() | prior.network.arrays("prior") | ranker.fit_ranker(held_out, seed).arrays("ranker")
         )
-        safetensors.numpy.save_file(arrays, self.out / "ranker.safetensors", {"format": str(FORMAT)})
+        self.save("ranker", {name: torch.from_numpy(array) for name, array in arrays.items()})
         return report(held_out, self._parts(), [row for row in self.recipe.labelled if row.literal is not None], seed)
 
     def save(self, name: str, tensors: Mapping[str, torch.Tensor], half: str = "embeddings") -> None:
@@ -191,7 +190,8 @@ class Training:
             .clone()
             for key, value in tensors.items()
         }
-        safetensors.torch.save_file(stored, self.out / f"{name}.safetensors", {"format": str(FORMAT)})
+        # Not save_file, whose result only its owner can read.
+        (self.out / f"{name}.safetensors").write_bytes(safetensors.torch.save(stored, {"format": str(FORMAT)}))
 
     def _parts(self) -> Parts:
         """The model as it stands now."""

@@ -29,7 +29,7 @@ MOST_SEARCHED = 6000
 MOST_IDIOM_USES = 4000
 _FROM_CD, _FROM_CONTEXT = (
     {"cd", "hint", "native"},
-    {"context_marked", "context_hard", "literal", "sense_hard", "sense_rare"},
+    {"context_marked", "context_hard", "literal", "sense_fit", "sense_hard", "sense_rare"},
 )
 Scored = Sequence[tuple[Example, list[Finding]]]
 
@@ -91,7 +91,8 @@ def _search(held_out: HeldOut, parts: Parts) -> tuple[Scored, Scored]:
     """What the paper's rule and the trained search find on their own."""
     examples = [example for example in held_out.examples if example.row.literal is None]
     examples = examples[:: -(-len(examples) // MOST_SEARCHED)]
-    paper, searched = [], []
+    paper: list[list[Finding]] = []
+    searched: list[list[Finding]] = []
     for first in track(range(0, len(examples), 256), "Searching held-out sentences"):
         windows = to_windows(examples[first : first + 256], parts)
         paper += paper_rule(parts.classifier, windows, parts.classifier.outputs([w.pieces.ids for w in windows]))
@@ -108,6 +109,7 @@ def _idiom_figures(detector: Detector, rows: Sequence[Labelled]) -> dict[str, fl
     flagged = np.array([any(overlaps(f, row.labels[0]) for f in r.flags) for row, r in zip(rows, results, strict=True)])
     literal = np.array([row.literal for row in rows])
     shares = {
-        name: flagged[own].sum() / max(own.sum(), 1) for name, own in (("idiomatic", ~literal), ("literal", literal))
+        name: flagged[own].sum() / max(own.sum(), 1)
+        for name, own in (("idiomatic", ~literal), ("literal", "sense_fit", literal))
     }
     return {"uses": len(rows)} | {name: round(float(share), 3) for name, share in shares.items()}

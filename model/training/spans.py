@@ -9,6 +9,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -99,7 +100,8 @@ def train_spans(
 
         table = network.classifier.embeddings
         rest = [parameter for parameter in network.parameters() if parameter is not table]
-        optimizer = torch.optim.Adam([{"params": [table], "lr": 4 * rate}, {"params": rest}], rate, fused=True)
+        groups: list[dict[str, Any]] = [{"params": [table], "lr": 4 * rate}, {"params": rest}]
+        optimizer = torch.optim.Adam(groups, rate, fused=True)
         fit(name, network, optimizer, loss_at, steps, run)
 
     phase("spans-approximate", settings.approximate_epochs, 0.003, exact=False)

@@ -29,7 +29,8 @@ Point at a word for its score.</p>
 def article(title: str, text: str, result: Result, method: Method) -> str:
     """One text's part of the page, to follow `HEAD`."""
     full = PAPER_THRESHOLD if method is Method.PAPER else OFFSET
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for word in result.heat:
         colour = "255 140 0" if word.score > 0 else "60 130 255"
         strength = min(abs(word.score) / full, 1) * (0.7 if word.score > 0 else 0.25)
