@@ -3,9 +3,11 @@
 import argparse
 import random
 import shutil
+import signal
 import sys
 import tempfile
 import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from nativelike.model import NativelikeError
 from nativelike.stream.records import Comment
 from nativelike.stream.sources.files import read_records
 from scripts import faults
-from scripts.faults.rig import WORKERS, Rig
+from scripts.faults.rig import Rig
 from scripts.faults.trials import Records, disturb, feed, judge
 
 FLAT = 1.1
@@ -59,31 +61,43 @@ def run(options: argparse.Namespace, folder: Path) -> bool:
 
     def measure(rig: Rig) -> dict[str, float]:
         memory = rig.memory()
-        say(f"memory at {rig.sent:,} comments: " + ", ".join(f"{name} {mb:.0f} MB" for name, mb in memory.items()))
+        say(f"undisturbed, {rig.sent:,} scored: " + ", ".join(f"{name} {mb:.0f} MB" for name, mb in memory.items()))
         return memory
 
-    with Rig(folder / "calm", options.brokers, settings) as calm:
-        say(f"undisturbed run of {len(records):,} comments")
+    def undisturbed(rig: Rig) -> bool:
         for part in (records[: len(records) // 10], records[len(records) // 10 :]):
-            feed(calm, part)
-            before = measure(calm)
-        expected = calm.export()
-        say(f"run with {options.kills} kills and {options.restarts} restarts of Redis, seed {options.seed}")
-        with Rig(folder / "faults", options.brokers, settings) as rig:
-            disturb(rig, records, options.kills, options.restarts, random.Random(options.seed))
-            verdict = judge(rig, expected)
-        say(", ".join(f"{name} {value:,}" for name, value in vars(verdict).items()))
+            feed(rig, part)
+            before = measure(rig)
+        expected.set_result(rig.export())
         flat = True
         for lap in range(1, options.times):
-            feed(calm, [record | {"id": f"{lap}:{record['id']}"} for record in records])
-            after = measure(calm)
-            flat &= all(after[name] <= FLAT * before[name] for name in WORKERS)
-    return verdict.passed and flat
+            feed(rig, [record | {"id": f"{lap}:{record['id']}"} for record in records])
+            flat &= all(megabytes <= FLAT * before[name] for name, megabytes in measure(rig).items())
+        return flat
+
+    say(f"{len(records):,} comments, {options.kills} kills, {options.restarts} Redis restarts, seed {options.seed}")
+    expected: Future[Records] = Future()
+    # Side by side, as the disturbed run spends much of its time waiting for workers to start.
+    with (
+        ThreadPoolExecutor(1) as pool,
+        Rig(folder / "undisturbed", options.brokers, settings) as calm,
+        Rig(folder / "disturbed", options.brokers, settings) as rig,
+    ):
+        memory = pool.submit(undisturbed, calm)
+        disturb(rig, records, options.kills, options.restarts, random.Random(options.seed))
+        wait([expected, memory], return_when=FIRST_COMPLETED)
+        if memory.done():
+            memory.result()
+        verdict = judge(rig, expected.result())
+        say(", ".join(f"{name} {value:,}" for name, value in vars(verdict).items()))
+        return memory.result() and verdict.passed
 
 
 def main() -> None:
     options = parse_arguments()
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    # So that the workers are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if not shutil.which("redis-server"):
             raise NativelikeError("redis-server is not on the PATH")
@@ -93,6 +107,8 @@ def main() -> None:
             passed = run(options, options.keep or Path(temporary))
     except (NativelikeError, OSError) as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("stopped")
     print("passed" if passed else "FAILED")
     sys.exit(not passed)
 

@@ -1,4 +1,4 @@
-"""The three trials, and what each must show."""
+"""Feeding a rig, with or without faults, and judging what it stored."""
 
 import random
 from collections import Counter
