@@ -8,8 +8,10 @@ import asyncio
 import json
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 from nativelike.stream.connection import OUTAGES
@@ -48,18 +50,20 @@ class Hub:
 
     async def run(self) -> None:
         cursor = None
+        # A thread of its own, or streams that are catching up would make it queue.
+        call = partial(asyncio.get_running_loop().run_in_executor, ThreadPoolExecutor(1, "hub"))
         while True:
             frames: list[Frame] = []
             try:
                 if not self.streams:
                     cursor = self._floor = None
                 elif cursor is None:
-                    cursor = await asyncio.to_thread(self._events.latest)
+                    cursor = await call(self._events.latest)
                     self._recent.clear()
                     self._floor = position(cursor)
                     self._wake()
                 else:
-                    frames = await asyncio.to_thread(self._read, cursor, 0.5)
+                    frames = await call(self._read, cursor, 0.5)
             except OUTAGES:
                 await asyncio.sleep(0.5)
             self._keep(frames)

@@ -27,10 +27,7 @@ export function startShell(views) {
   });
   fill(document.querySelector("#views"), tabs.map((tab) => h("li", tab.anchor)));
   on("status", () => update(tabs));
-  addEventListener("hashchange", () => {
-    update(tabs);
-    document.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-  });
+  addEventListener("hashchange", () => update(tabs));
   choice.addEventListener("change", () => (location.hash = link(route().view, choice.value)));
   pause.addEventListener("click", () => {
     const paused = !status.paused;
@@ -60,6 +57,10 @@ function update(tabs) {
   const { view, community } = route();
   for (const tab of tabs) {
     tab.anchor.href = link(tab.name);
+    if (tab.name === view && !tab.anchor.ariaCurrent) {
+      const strip = tab.anchor.closest("ul");
+      strip.scrollLeft += tab.anchor.getBoundingClientRect().left - (strip.clientWidth - tab.anchor.clientWidth) / 2;
+    }
     tab.anchor.ariaCurrent = tab.name === view ? "page" : null;
     tab.badge.hidden = !status[tab.view.count];
     tab.badge.textContent = status[tab.view.count] ?? "";
