@@ -11,8 +11,8 @@ import numpy as np
 from nativelike.model.glossary import Entry, Glossary
 from nativelike.model.glossary.patterns import fixed_words
 
-EXPRESSION_PRIOR = 0.35
-"""The penalty on one expression's shift. One verdict moves it by about one logit, and three by about two."""
+EXPRESSION_PRIOR = 0.25
+"""The penalty on one expression's shift: a sure flag survives one "wrong", but not three."""
 SHARED_PRIOR = 20.0
 """The penalty on what verdicts teach about other expressions, which takes dozens of them to show."""
 

@@ -11,8 +11,8 @@ from nativelike.model.results import Flag
 from nativelike.model.text.sentences import Tokens
 from nativelike.model.windows import Finding, without_overlap
 
-CLEARED = 0.5
-"""Verdicts that raise the log-odds this much overrule the ranker's doubt."""
+DECIDED = 0.5
+"""Verdicts that move the log-odds this far replace the ranker's view of whether a flag is doubtful."""
 
 
 def to_flags(
@@ -47,7 +47,8 @@ def _passing(
             written = text[slice(*tokens.offsets(finding.start, finding.end))]
             shift = community.shift(entry.form if entry else written.lower().replace("’", "'"), finding.features)
             score = 1 / (1 + math.exp(-logit(score) - shift))
-        if round(score, 2) >= level and (not finding.doubtful or shift >= CLEARED):
+        doubtful = finding.doubtful if abs(shift) < DECIDED else shift < 0 and score < 0.5
+        if round(score, 2) >= level and not doubtful:
             yield _flag(text, tokens, finding, entry, round(score, 2))
 
 

@@ -32,7 +32,6 @@ _PLAIN = {
 
 _MAY_HAVE_BLOCKS = re.compile(r"\n|\A(?:\s|[>#*+~-]|```|\d+[.)]|\[[^\]]*\]:)")
 _BLOCK_MARKER = re.compile(r"(?:\s*(?:[-+*](?=\s)|\d{1,9}[.)](?=\s)|#{1,6}))*")
-_LEADING_SPOILER = re.compile(r">!(?=[^\n]{0,10000}?!<)")
 _CHAT_FENCE = re.compile(r"```.*?```", re.DOTALL)
 _CHAT_QUOTE = re.compile(r"^ *>>>.*|^ *>[^\n]*", re.DOTALL | re.MULTILINE)
 
@@ -101,7 +100,7 @@ def _block_parser() -> "MarkdownIt":
 def _reddit_blocks(text: str) -> Iterator[tuple[int, int, str]]:
     """Edits that keep the lines of paragraphs, headings and tables outside quotes, and drop all other lines."""
     # ">!" at the start of a line opens a spoiler, which CommonMark would take for a quote.
-    tokens = _block_parser().parse(_LEADING_SPOILER.sub("x!", text))
+    tokens = _block_parser().parse(text.replace(">!", "x!"))
     last_line_of: dict[int, int] = {}
     depth = 0
     for token in tokens:

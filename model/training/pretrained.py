@@ -13,6 +13,7 @@ def load_pretrained(name: str) -> Any:
     from transformers import AutoModel, logging
 
     logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
         return AutoModel.from_pretrained(name)
     except (OSError, ValueError) as error:

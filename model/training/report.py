@@ -109,7 +109,6 @@ def _idiom_figures(detector: Detector, rows: Sequence[Labelled]) -> dict[str, fl
     flagged = np.array([any(overlaps(f, row.labels[0]) for f in r.flags) for row, r in zip(rows, results, strict=True)])
     literal = np.array([row.literal for row in rows])
     shares = {
-        name: flagged[own].sum() / max(own.sum(), 1)
-        for name, own in (("idiomatic", ~literal), ("literal", "sense_fit", literal))
+        name: flagged[own].sum() / max(own.sum(), 1) for name, own in (("idiomatic", ~literal), ("literal", literal))
     }
     return {"uses": len(rows)} | {name: round(float(share), 3) for name, share in shares.items()}

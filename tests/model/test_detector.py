@@ -177,7 +177,7 @@ def test_verdicts_move_that_expressions_score_and_leaving_them_out_undoes_it(det
         return {f.form: f.score for f in detector.scan([TEXT], communities=[community])[0].flags}
 
     assert scores(True, True)[flag.form] >= flag.score > scores(False)[flag.form]
-    assert list(scores(*[False] * 5)) == [other.form]
+    assert list(scores(*[False] * 3)) == [other.form]
     assert scores() == {other.form: other.score, flag.form: flag.score}
 
 

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 
 from nativelike.model.cd import batched, reference
 from nativelike.model.cd.ngrams import ngrams
+from nativelike.model.classifier import NATIVE
 from nativelike.model.text.prose import BARRIER
 
 quick = settings(derandomize=True, deadline=None, max_examples=12)
@@ -24,10 +27,13 @@ def every_span(sentences):
 @quick
 @given(st.lists(sentence, min_size=1, max_size=3))
 def test_batched_agrees_with_the_reference(network, sentences):
-    spans = every_span(sentences)
-    for (number, start, end), *parts in zip(spans, *batched.decompose(network, sentences, spans), strict=True):
-        expected = reference.decompose(network, sentences[number], start, end)
-        torch.testing.assert_close(tuple(parts), expected, atol=1e-5, rtol=0)
+    """Single precision is checked on the score. Splitting a bias between two near-zero parts magnifies rounding."""
+    spans, double = every_span(sentences), copy.deepcopy(network).double()
+    scores = batched.decompose(network, sentences, spans)[0][:, NATIVE]
+    for (number, *span), score, *parts in zip(spans, scores, *batched.decompose(double, sentences, spans), strict=True):
+        expected = reference.decompose(double, sentences[number], *span)
+        torch.testing.assert_close(tuple(parts), expected, atol=1e-9, rtol=0)
+        assert abs(score - expected[0][NATIVE]) < 1e-5
 
 
 @quick
