@@ -84,16 +84,19 @@ def _summed_beta(plain: _Plain, V: Tensor, b: Tensor, first: np.ndarray, size: n
     sizes, longest = torch.from_numpy(size[order]).to(V.device)[:, None], size.max()
     B = phi(b)
     B_i, B_f, B_g = B.chunk(3)
-    shared = torch.cat([plain.gates, phi(plain.gates) - B, plain.output_gate / 2, plain.cell, plain.cell.tanh()], 1)
+    # Gathered once for all steps: a gather in the loop would cost a full-size gradient each time round.
+    at = torch.from_numpy(tokens).to(V.device)
+    shared = (plain.gates, phi(plain.gates) - B, plain.output_gate / 2, plain.cell, plain.cell.tanh())
+    by_step = zip(*(part.index_select(0, at).split(live) for part in shared), strict=True)
+    inputs = plain.inputs.index_select(0, at[: sum(live[:longest])]).split(live[:longest])
     beta_h = beta_c = total = V.new_zeros(len(order), hidden)
     finished = []
-    for step, at in enumerate(torch.from_numpy(tokens).to(V.device).split(live)):
-        rows = len(at)
-        z, phi_z_less_B, half_o, c, tanh_c = shared.index_select(0, at).split([3 * hidden] * 2 + [hidden] * 3, 1)
+    for step, (z, phi_z_less_B, half_o, c, tanh_c) in enumerate(by_step):
+        rows = len(z)
         r = beta_h[:rows] @ V.T
         inside = sizes[:rows] > step
         if step < longest:
-            r = r + inside * plain.inputs.index_select(0, at)
+            r = r + inside * inputs[step]
         R_i, R_f, R_g = ((phi(r + b) + phi_z_less_B - phi(z - r)) / 2).chunk(3, 1)
         beta_c = (R_f + B_f) * beta_c[:rows] + R_i * (R_g + B_g) + B_i * R_g + inside * (B_i * B_g)
         beta_h = half_o * (beta_c.tanh() + tanh_c - (c - beta_c).tanh())
