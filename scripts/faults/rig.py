@@ -81,9 +81,15 @@ class Rig:
         process = self._processes[name]
         process.kill()
         process.wait()
+        held = self._held_by(process) if name.startswith("score") else 0
         self._start(name)
-        if not name.startswith("score"):
-            return 0
+        return held
+
+    def wait_until_busy(self, name: str) -> None:
+        """Until this scoring worker has a batch in hand, or there is none left for it to take."""
+        self._wait(lambda: self._held_by(self._processes[name]) or self.scored() >= self.sent, name)
+
+    def _held_by(self, process: subprocess.Popen[bytes]) -> int:
         members = self.store.connection.redis.xinfo_consumers(self.store.connection.key("queue"), "score")
         return sum(member["pending"] for member in members if f"-{process.pid}-" in member["name"])
 

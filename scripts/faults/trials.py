@@ -51,6 +51,8 @@ def disturb(rig: Rig, records: Records, kills: int, restarts: int, rng: random.R
             rig.wait_until_ready(name)
         rig.send(records[rig.sent : (number + 1) * share])
         rig.wait_until_scored(number * share + rng.randint(1, max(1, share // 2)))
+        if victim.startswith("score"):
+            rig.wait_until_busy(victim)
         scored, held = rig.scored(), rig.kill(victim)
         print(f"  kill -9 {victim} at {scored:,} of {rig.sent:,} sent" + (f", holding {held}" if held else ""))
     feed(rig, records[rig.sent :])
