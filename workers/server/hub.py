@@ -20,20 +20,22 @@ from nativelike.stream.store import Store
 from nativelike.workers.server.feed import Feed
 
 _PAGE = 200
-_KEPT = 2000
-_KEPT_SECONDS = 2
-"""Short, as these copies of a comment's text do not hear of its deletion."""
+_KEPT_BYTES = 32_000_000
+_KEPT_SECONDS = 30
+"""Long enough that a stall of the whole server does not send every stream to Redis at once."""
 _GATHER_SECONDS = 0.05
 """A pause after each read, so that a busy stream gets one write for many events."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Frame:
     cursor: str
     position: tuple[int, int]
+    id: str
     community: str
     data: bytes
-    """Empty for an event with nothing to show."""
+    """Empty for an event with nothing to show, and emptied by a later edit or deletion of its comment."""
+    has_text: bool
     made: float
 
 
@@ -43,6 +45,8 @@ class Hub:
     def __init__(self, store: Store, feed: Feed) -> None:
         self._events, self._feed = store.events, feed
         self._recent: deque[Frame] = deque()
+        self._newest: dict[str, Frame] = {}
+        self._size = 0
         self._floor: tuple[int, int] | None = None
         """Every event after this position that has been read is in `_recent`."""
         self._arrived = asyncio.Event()
@@ -59,7 +63,7 @@ class Hub:
                     cursor = self._floor = None
                 elif cursor is None:
                     cursor = await call(self._events.latest)
-                    self._recent.clear()
+                    self._recent, self._newest, self._size = deque(), {}, 0
                     self._floor = position(cursor)
                     self._wake()
                 else:
@@ -76,7 +80,7 @@ class Hub:
         """The next events in order. If there are none, it waits a while at most, and may return none."""
         at, arrived = position(cursor), self._arrived
         if self._floor is not None and at >= self._floor:
-            frames = list(takewhile(lambda frame: frame.position > at, reversed(self._recent)))[::-1]
+            frames = list(takewhile(lambda frame: frame.position > at, reversed(self._recent)))[::-1][:_PAGE]
         else:
             frames = await asyncio.to_thread(self._read, cursor)
         if not frames:
@@ -88,8 +92,18 @@ class Hub:
     def _keep(self, frames: list[Frame]) -> None:
         recent, oldest = self._recent, time.monotonic() - _KEPT_SECONDS
         recent.extend(frames)
-        while recent and (len(recent) > _KEPT or recent[0].made < oldest):
+        for frame in (frame for frame in frames if frame.data):
+            if outdated := self._newest.pop(frame.id, None):
+                self._size -= len(outdated.data)
+                outdated.data = b""
+            self._size += len(frame.data)
+            if frame.has_text:
+                self._newest[frame.id] = frame
+        while recent and (self._size > _KEPT_BYTES or recent[0].made < oldest):
             dropped = recent.popleft()
+            self._size -= len(dropped.data)
+            if self._newest.get(dropped.id) is dropped:
+                del self._newest[dropped.id]
             self._floor = self._floor and dropped.position
         if frames:
             self._wake()
@@ -103,7 +117,8 @@ class Hub:
         frames = []
         for event, shown in zip(events, self._feed.present(events) if events else (), strict=True):
             data = _encode(event, shown.model_dump() if shown else None)
-            frames.append(Frame(event.cursor, position(event.cursor), event.community, data, time.monotonic()))
+            at, now = position(event.cursor), time.monotonic()
+            frames.append(Frame(event.cursor, at, event.id, event.community, data, shown is not None, now))
         return frames
 
 

@@ -83,6 +83,19 @@ def test_a_stream_keeps_to_its_community_skips_mutes_and_tells_of_removals(serve
         assert [(kind, data["id"]) for kind, _, data in islice(odd, 2)] == [("deleted", "1"), ("cleared", "3")]
 
 
+def test_a_stream_that_resumes_is_not_sent_text_that_was_deleted_meanwhile(serve, real_store):
+    api = serve(real_store)
+    with following(api) as live:
+        for number in (1, 2, 3):
+            flagged(real_store, [number])
+            assert ids(live, 1) == [number]
+        second = api.get("/v1/flags").json()["items"][1]["cursor"]
+        settle(real_store, Comment("3", deleted=True))
+        assert next(live)[0] == "deleted"
+        with following(api, headers={"Last-Event-ID": second}) as resumed:
+            assert next(resumed)[0] == "deleted"
+
+
 def test_a_cursor_from_the_future_does_not_silence_the_stream(serve, real_store):
     with following(serve(real_store), headers={"Last-Event-ID": "99999999999999-0"}) as events:
         flagged(real_store, [1])
@@ -90,7 +103,7 @@ def test_a_cursor_from_the_future_does_not_silence_the_stream(serve, real_store)
 
 
 def test_a_stalled_reader_holds_up_nobody_and_misses_nothing(serve, real_store, monkeypatch):
-    monkeypatch.setattr(hub, "_KEPT", 10)
+    monkeypatch.setattr(hub, "_KEPT_BYTES", 400_000)
     api, count = serve(real_store), 400
     with socket.socket() as stalled, following(api) as events:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)

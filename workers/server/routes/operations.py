@@ -5,6 +5,7 @@ from fastapi import APIRouter, HTTPException, Query
 from pydantic import StrictBool
 
 from nativelike.stream.dead import DeadLetter
+from nativelike.stream.stats import Minute
 from nativelike.stream.store import Store
 from nativelike.stream.tokens import Access
 from nativelike.workers.server.context import Caller, Server, Stored
@@ -37,27 +38,14 @@ class Pause(Input):
     paused: StrictBool
 
 
-class Period(Output):
-    start: int
-    comments: int
-    flagged: int
-    """Comments with at least one flag."""
-    flags: int
-    expired: int
-    backlog: int
-    """The period's peak. Like latency, it is that of all communities."""
-    mean_latency: float | None
-    """Seconds from receipt to stored result."""
-    max_latency: float | None
-
-
 class Count(Output):
     expression: str
     comments: int
 
 
 class Stats(Output):
-    periods: list[Period]
+    periods: list[Minute]
+    """`flagged` counts comments with flags. Peak `backlog`, and latencies in seconds, are those of all communities."""
     top: list[Count]
     """Counted in whole days (UTC): today, and `top_days` less one before it."""
     top_days: int
@@ -112,7 +100,7 @@ def read_the_counts(
 ) -> Stats:
     days = -(-hours // 24)
     top = [Count(expression=form, comments=n) for form, n in store.stats.top_expressions(community, days)]
-    periods = [Period.model_validate(period) for period in store.stats.minutes(PERIODS, community, step=hours)]
+    periods = store.stats.minutes(PERIODS, community, step=hours)
     return Stats(periods=periods, top=top, top_days=days)
 
 
