@@ -238,7 +238,7 @@ class PostingDiscord(Posting, DiscordServer):
         if self.messages.pop(request.match_info["message"], None) is None:
             return self.failure(404)
         self.posted(request.match_info["message"]).deleted = True
-        return web.Response(status=204)
+        return web.Response(status=204, content_type="text/plain")
 
 
 class PostingSlack(Posting, SlackServer):
