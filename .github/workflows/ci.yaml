@@ -27,6 +27,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+          micromamba-binary-path: /usr/local/bin/micromamba
       - name: Install PyTorch's CPU build, which spares the download of CUDA
         run: |
           python -m venv .venv
