@@ -17,9 +17,9 @@ const NUMBERS = {
   digest_hours: "Hours between digests",
 };
 const LISTS = {
-  channels: ["Chat channels for unasked posts", "Channel ids, separated by commas."],
+  channels: ["Chat channels for unasked posts", "Ids, separated by commas. Empty means all that the bot reads."],
   excluded_flairs: ["Flairs to stay out of", "Separated by commas."],
-  excluded_threads: ["Threads to stay out of", "Thread ids, separated by commas."],
+  excluded_threads: ["Threads to stay out of", "Ids of threads or chat channels, separated by commas."],
 };
 const NAMES = {
   moderators_channel: ["Moderators’ chat channel", "Its id. Digests and alerts go there."],
