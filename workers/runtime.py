@@ -128,7 +128,7 @@ def open_store(settings: Settings) -> Iterator[Store]:
     """For a command that does one thing and exits: an outage becomes a one-line error."""
     runtime = Runtime(settings, make_store(settings))
     try:
-        _await_redis(runtime, settings.redis_wait_seconds or 0)
+        await_redis(runtime, settings.redis_wait_seconds or 0)
         yield runtime.store
     except OUTAGES as error:
         raise NativelikeError(_outage(runtime.store, error)) from None
@@ -136,7 +136,7 @@ def open_store(settings: Settings) -> Iterator[Store]:
         runtime.store.connection.close()
 
 
-def _await_redis(runtime: Runtime, patience: float) -> None:
+def await_redis(runtime: Runtime, patience: float) -> None:
     deadline = time.monotonic() + patience
 
     def check() -> None:
@@ -157,21 +157,21 @@ def run_process(settings: Settings, roles: Sequence[Role], *, embedded: bool = F
     runtime = Runtime(settings, make_store(settings, embedded=embedded))
     patience = settings.redis_wait_seconds
     if current_thread() is main_thread():
-        _stop_on_signals(runtime.stop)
+        stop_on_signals(runtime.stop)
     runtime.health.not_ready("start-up", "starting")
     for role in roles:
         runtime.health.not_ready(role.name, "starting")
     try:
         if not service:
-            _await_redis(runtime, patience or 0)
+            await_redis(runtime, patience or 0)
         with serve_health(runtime.health, settings.metrics_host, settings.metrics_port):
-            _await_redis(runtime, math.inf if patience is None else patience)
+            await_redis(runtime, math.inf if patience is None else patience)
             runtime.run(roles)
     except StoppedError:
         pass
 
 
-def _stop_on_signals(stop: Event) -> None:
+def stop_on_signals(stop: Event) -> None:
     def handle(number: int, _: object) -> None:
         # A second signal ends the process at once.
         signal.signal(number, signal.SIG_DFL)

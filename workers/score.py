@@ -1,5 +1,6 @@
 """The scoring worker: batches from the queue, through the detector, into results."""
 
+import gc
 import logging
 import time
 from collections import defaultdict
@@ -37,6 +38,8 @@ def score_role(*, until_empty: bool = False, detector: "Detector | None" = None)
         settings = runtime.settings
         loaded = detector or Detector.load(settings.model, device=settings.device, threads=settings.threads)
         loaded.warm_up()
+        # The glossary and the libraries never die, and each search of them for cycles would stall a batch.
+        gc.freeze()
         Scorer(runtime, loaded).run(until_empty=until_empty)
 
     return Role(NAME, run)
@@ -117,10 +120,12 @@ class Scorer:
         """A result or a cause for each item. A batch that raises is halved until the culprit is alone."""
         if not items:
             return []
-        scan = partial(self._detector.scan, on_stage=_time_stage, **options)
+        texts, markups = [item.text for item in items], [item.markup for item in items]
         try:
             communities = self._communities.get_many([item.community for item in items])
-            return list(scan([i.text for i in items], markups=[i.markup for i in items], communities=communities))
+            return [
+                *self._detector.scan(texts, markups=markups, communities=communities, on_stage=_time_stage, **options)
+            ]
         except redis.RedisError:
             raise
         except Exception as error:

@@ -68,10 +68,9 @@ def discover(
         if store and community:
             for each in found:
                 # A suggestion outlives the time for which text may be kept, so it only points at its examples.
-                note = "Seen in comments " + ", ".join(example.id for example in each.examples)
-                store.suggestions.add(
-                    community, Suggestion(each.form[:MAX_FORM_CHARACTERS], "discover", each.count, note=note)
-                )
+                ids = tuple(example.id for example in each.examples)
+                suggestion = Suggestion(each.form[:MAX_FORM_CHARACTERS], "discover", each.count, examples=ids)
+                store.suggestions.add(community, suggestion)
     faults.exit_if_any()
 
 

@@ -13,7 +13,7 @@ from nativelike.model import NativelikeError
 from nativelike.stream.tokens import ADMIN, LOCAL, new_secret
 from nativelike.workers.health import serve_health
 from nativelike.workers.logs import configure_logs
-from nativelike.workers.runtime import Role, Runtime, StoppedError, _await_redis, _stop_on_signals, make_store
+from nativelike.workers.runtime import Role, Runtime, StoppedError, await_redis, make_store, stop_on_signals
 from nativelike.workers.server.app import build_app
 from nativelike.workers.server.context import Context
 from nativelike.workers.server.keys import Keys
@@ -51,10 +51,10 @@ def run_server(settings: Settings) -> None:
     """As `run_process`, but the port opens before Redis answers, so that probes there see "not ready", not "dead"."""
     configure_logs(settings)
     runtime = Runtime(settings, make_store(settings))
-    _stop_on_signals(runtime.stop)
+    stop_on_signals(runtime.stop)
     patience = math.inf if settings.redis_wait_seconds is None else settings.redis_wait_seconds
     with serve_health(runtime.health, settings.metrics_host, settings.metrics_port):
-        runtime.run([server_role(), Role("start-up", lambda runtime: _await_redis(runtime, patience))])
+        runtime.run([server_role(), Role("start-up", lambda runtime: await_redis(runtime, patience))])
 
 
 def _print_link(address: str, token: str) -> None:
