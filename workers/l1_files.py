@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -48,7 +49,7 @@ def read_documents(
     path: Path, fields: list[str] | None, key: Path | None, encoding: str, faults: Faults, labelled: bool
 ) -> list["Document"]:
     from nativelike.model.l1.documents import Document
-    from nativelike.model.l1.inli import read_folder
+    from nativelike.model.l1.inli import read_folder, respell
     from nativelike.stream.sources.files import read_records
 
     columns = options.pairs("--field", fields)
@@ -76,7 +77,9 @@ def read_documents(
             usable.append(document)
     if not usable:
         raise NativelikeError(f"{path}: no documents that can be used")
-    return usable
+    labels = [document.label or "" for document in usable]
+    labels = respell(labels, (label for label, _ in Counter(labels).most_common()))
+    return [Document(d.id, d.text, label or None) for d, label in zip(usable, labels, strict=True)]
 
 
 def check_writable(folder: Path) -> None:

@@ -1,7 +1,8 @@
 """The INLI shared task's formats: an XML file for each writer, and lines of `<file name><TAB><code>`."""
 
 import re
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -20,9 +21,14 @@ def code(label: str) -> str:
     return CODES.get(label.lower(), label)
 
 
-def known_label(label: str, known: Collection[str]) -> str:
-    """`label` as `known` spells it, so that `TA`, `tamil` and `Tamil` are one language."""
-    return label if label in known else next((k for k in known if code(k).lower() == code(label).lower()), label)
+def respell(labels: Iterable[str], known: Iterable[str]) -> list[str]:
+    """Each label as `known` first spells it, so that `TA`, `tamil` and `Tamil` are one language."""
+    spellings = {_plain(label): label for label in reversed(list(known))}
+    return [spellings.get(_plain(label), label) for label in labels]
+
+
+def _plain(label: str) -> str:
+    return code(unicodedata.normalize("NFKC", label)).casefold()
 
 
 def read_folder(folder: Path, key: Path | None = None) -> tuple[list[Document], list[str]]:

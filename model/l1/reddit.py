@@ -69,7 +69,8 @@ def split_by_author(corpus: Path, languages: int, authors: int, sentences: int, 
 
 def _read(files: Iterable[CorpusFile], sentences: int, rng: random.Random) -> dict[str, list[Document]]:
     """Documents by language. An author who is listed under two countries counts under the first."""
-    documents, seen = defaultdict(list), set()
+    documents = defaultdict(list)
+    seen: set[str] = set()
     for file in files:
         country = file.path.name.split(".")[0]
         label = "English" if file.native else LANGUAGES.get(country, country)

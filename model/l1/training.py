@@ -30,7 +30,7 @@ def train(documents: Sequence[Document], recipe: Recipe) -> Identifier:
 
 def from_network(data: TrainingSet, held: np.ndarray, han: "Han", recipe: Recipe) -> Identifier:
     """The network alone or in a hybrid, as the recipe says. It was trained without the documents in the mask `held`."""
-    logits, targets = han.logits([data.texts[row] for row in np.flatnonzero(held)]), data.targets[held]
+    logits, targets = han.logits([data.texts[row] for row in np.flatnonzero(held).tolist()]), data.targets[held]
     figures = {"network_validation_accuracy": _accuracy(logits, targets)}
     if recipe.kind is Kind.HAN:
         weight = float(weigh(logits[..., None], targets)[0])
@@ -50,8 +50,8 @@ def cross_validate(documents: Sequence[Document], recipe: Recipe, folds: int) ->
     """Each document's label, as predicted by a model that was trained from the start without its fold."""
     predicted = [""] * len(documents)
     for held in TrainingSet.of(documents, fewest=max(folds, 4)).folds(folds, recipe.seed):
-        model = train([documents[row] for row in np.flatnonzero(~held)], recipe)
-        rows = np.flatnonzero(held)
+        model = train([documents[row] for row in np.flatnonzero(~held).tolist()], recipe)
+        rows = np.flatnonzero(held).tolist()
         for row, prediction in zip(rows, model.predict([documents[row].text for row in rows]), strict=True):
             predicted[row] = prediction.label
     return predicted

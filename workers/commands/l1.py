@@ -103,13 +103,13 @@ def evaluate(
     """Measure a model on labelled documents. The confusion matrix goes to DIR/confusion.png, or to --plot."""
     from nativelike.model.l1 import folder
     from nativelike.model.l1.evaluation import Confusion
-    from nativelike.model.l1.inli import known_label
+    from nativelike.model.l1.inli import respell
 
     l1_files.check_plot(plot)
     faults = Faults()
     documents = l1_files.read_documents(data, field, labels, encoding, faults, labelled=True)
     identifier = folder.load(model, device or "auto")
-    true = [known_label(str(document.label), identifier.labels) for document in documents]
+    true = respell((str(document.label) for document in documents), identifier.labels)
     if unknown := sorted(set(true) - set(identifier.labels)):
         typer.echo(f"note: the model was not trained on {', '.join(unknown)}; those count as wrong", err=True)
     predictions = identifier.predict([document.text for document in documents])

@@ -76,6 +76,12 @@ def test_bad_rows_are_named_and_the_rest_are_measured(l1, unseen):
     assert "<svg" in Path("p.svg").read_text()
 
 
+def test_spellings_of_one_label_are_one_label(l1, unseen):
+    jsonl("d.jsonl", *({"l1": label, "text": "we saw"} for label in ("HINDI", "hi", "Ｈｉｎｄｉ")), *rows(unseen))
+    trained = l1("train", "d.jsonl", "--model", "ngram", "--view", "words", "--out", "m")
+    assert json.loads(trained.stdout)["labels"] == ["Bengali", "Hindi", "Tamil"]
+
+
 def test_text_stays_text_in_the_page_and_the_spreadsheet(l1):
     text = '<script>alert("x")</script> &amp; Kindly, 😀 <b>home'
     jsonl("d.jsonl", {"id": "=1+<i>", "text": text})
