@@ -37,7 +37,11 @@ def read_labelled(path: Path) -> tuple[list[Labelled], list[str]]:
     def parse(row: Any) -> Labelled:
         labels = tuple(
             Label(
-                s["start"], s["end"], max(s["grades"]), s.get("required", min(s["grades"]) == 2), s.get("meaning") or ""
+                int(s["start"]),
+                int(s["end"]),
+                max(s["grades"]),
+                s.get("required", min(s["grades"]) == 2),
+                s.get("meaning") or "",
             )
             for s in row["spans"]
         )
@@ -50,7 +54,7 @@ def read_idiom_uses(path: Path) -> tuple[list[Labelled], list[str]]:
     """Lines of {text, start, end, label: idiomatic or literal}, as in MAGPIE, respaced to look like live text."""
 
     def parse(row: Any) -> Labelled:
-        text, start, end = row["text"], row["start"], row["end"]
+        text, start, end = row["text"], int(row["start"]), int(row["end"])
         _checked(Labelled(text, (Label(start, end, 2, required=False),)))
         if row["label"] not in ("idiomatic", "literal"):
             raise ValueError("label must be idiomatic or literal")
@@ -82,7 +86,7 @@ def _read(path: Path, parse: Callable[[Any], T]) -> tuple[list[T], list[str]]:
             rows.append(parse(json.loads(line.decode("utf-8-sig"))))
         except KeyError as error:
             errors.append(f"{path}:{number}: the field {error} is missing")
-        except (ValueError, TypeError, AttributeError) as error:
+        except (ValueError, TypeError, AttributeError, OverflowError) as error:
             errors.append(f"{path}:{number}: not a labelled sentence: {error}")
     return rows, errors
 

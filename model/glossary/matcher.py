@@ -45,6 +45,8 @@ class Match:
     inserted: int
     unfilled: int
     """Articles and possessives that the wording has and the text lacks."""
+    other_article: bool
+    """It has "a" for "the", or the reverse."""
     inflected: bool
     misinflected: bool
     """A word is inflected that normally is not."""
@@ -59,7 +61,7 @@ class Match:
     @property
     def strain(self) -> tuple[int, ...]:
         """Lower is closer to the wording."""
-        return self.shape > Shape.JOINED, self.misinflected, self.inserted, self.unfilled
+        return self.shape > Shape.JOINED, self.misinflected, self.inserted, self.other_article, self.unfilled
 
 
 class Glossary:
@@ -148,6 +150,7 @@ class Glossary:
         entry, wanted = self.entries[number], pattern(wording, shape, missing)
         verb = entry.pos == "v"
         inserted = unfilled = 0
+        other_article = False
         if len(places) > len(wanted.words):
             if shape is Shape.JOINED:
                 return None
@@ -161,6 +164,7 @@ class Glossary:
                 if extra is None or (inserted := inserted + extra) > MOST_INSERTED:
                     return None
                 unfilled += _lacks(wanted.gaps[i], filling)
+                other_article |= _swaps_article(wanted.gaps[i], filling)
         misinflected = _misinflected(wanted, ways, entry.pos, shape)
         if misinflected and len(ways) == 1:
             return None
@@ -184,6 +188,7 @@ class Glossary:
             variant=wording != entry.form,
             inserted=inserted,
             unfilled=unfilled,
+            other_article=other_article,
             inflected=any(way != "=" for way in ways),
             misinflected=misinflected,
             hyphen_added=hyphenated and "-" not in wording,
@@ -195,6 +200,11 @@ def _lacks(gap: Sequence[str], filling: Sequence[str]) -> bool:
     if not OWNERS.isdisjoint(gap):
         return not any(map(lexicon.is_possessive, filling)) and IGNORED.isdisjoint(filling)
     return not lexicon.ARTICLES.isdisjoint(gap) and lexicon.ARTICLES.isdisjoint(filling)
+
+
+def _swaps_article(gap: Sequence[str], filling: Sequence[str]) -> bool:
+    both_have_one = not lexicon.ARTICLES.isdisjoint(gap) and not lexicon.ARTICLES.isdisjoint(filling)
+    return both_have_one and ("the" in gap) != ("the" in filling)
 
 
 def _misinflected(wanted: Pattern, ways: Sequence[str], pos: str, shape: Shape) -> bool:
@@ -212,6 +222,6 @@ def _closeness(match: Match) -> tuple[object, ...]:
 def _merge(one: Match, other: Match) -> Match:
     """Two wordings of one headword end at the same token: keep the closer, or the senses of both if they tie."""
     first, second = sorted((one, other), key=_closeness)
-    if (first.strain[:3], first.places) != (second.strain[:3], second.places):
+    if (first.strain[:-1], first.places) != (second.strain[:-1], second.places):
         return first
     return replace(first, senses=tuple(sorted({*first.senses, *second.senses})))

@@ -1,6 +1,7 @@
 """The spellings and inflections under which one word can appear."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -41,6 +42,7 @@ _SAME = {
     "n": "and",
 }
 _BRITISH = re.compile(r"(?<=\w{3})our(?=s?$|ed$|ing$)|(?<=\w{3})is(?=e[sd]?$|ing$)")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _NEGATION = re.compile(r"not|never|cannot|\w+n't|(?:do|does|did|is|was|were|ca|could|would|should|ai|has|have)nt")
 _REFLEXIVE = re.compile(r"(?:my|your|him|her|it|one|our|them)sel(?:f|ves)")
 _SUFFIXES = (
@@ -56,7 +58,9 @@ _KINDS = {"NOUN": "n", "VERB": "v", "AUX": "v", "ADJ": "a"}
 
 @lru_cache(maxsize=20_000)
 def spelling(token: str) -> str:
-    """One spelling for a word's British and American forms, and for words that idioms swap freely."""
+    """One spelling for a word's British, American and accented forms, and for words that idioms swap freely."""
+    if not token.isascii():
+        token = _ACCENT.sub("", unicodedata.normalize("NFKD", token)) or token
     if _REFLEXIVE.fullmatch(token):
         return "oneself"
     return _SAME.get(token) or _BRITISH.sub(lambda m: "or" if m[0] == "our" else "iz", token.replace("'", ""))

@@ -40,6 +40,8 @@ FEATURES = (
 """Scaled to about one, and free of text, so that a verdict can keep them."""
 EXPLAINED = 0.1
 """The CD search leaves a word alone if a glossary match of at least this prior covers it."""
+PROMISING = 0.35
+"""The least score at which a span that only the CD search found goes on to the context reader."""
 PIECES_PER_PASS = {"cpu": 400, "cuda": 32_000}
 
 
@@ -77,7 +79,7 @@ class Gatherer:
             found = self.search.best(windows, list(map(self.unexplained, windows, judged, hints)))
             sources: list[list[tuple[Span, Judged | None]]] = [
                 [((j.match.start, j.match.end), j) for j in own if j.hard >= SHORTLIST]
-                + [((f.start, f.end), None) for f in unlisted]
+                + [((f.start, f.end), None) for f in unlisted if f.score >= PROMISING]
                 for own, unlisted in zip(judged, found, strict=True)
             ]
             cd_scores = self.search.scores(windows, [[span for span, _ in own] for own in sources])

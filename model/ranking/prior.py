@@ -13,7 +13,7 @@ from nativelike.model.ranking.perceptron import Perceptron
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.windows import regroup
 
-SHORTLIST = 0.012
+SHORTLIST = 0.03
 """The least probability of grade 2 at which a match goes on to the context reader."""
 
 

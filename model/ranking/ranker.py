@@ -20,11 +20,14 @@ def rank(network: Perceptron, candidates: Sequence[Sequence[Candidate]]) -> list
 
 
 def choose(candidates: Sequence[Candidate], probabilities: np.ndarray) -> list[Finding]:
-    """One window's findings. Of two that overlap and are about as likely, the fuller expression explains more."""
+    """One window's findings. Among overlapping ones, a fuller expression and a better-fitting meaning count too."""
 
     def priority(pair: tuple[Candidate, np.ndarray]) -> float:
         candidate, p = pair
-        return p[HARD] * (1 + 0.2 * len(candidate.judged.match.places) if candidate.judged else 0.5)
+        if not candidate.judged:
+            return p[HARD] / 2
+        match, fit = candidate.judged.match, candidate.features[FEATURES.index("sense_fit")]
+        return p[HARD] * (1 + 0.2 * len(match.places)) * np.exp(0.6 * min(fit, 3) - 0.3 * (not match.exact))
 
     likely = (pair for pair in zip(candidates, probabilities, strict=True) if pair[1][HARD] >= LOWEST_SCORE)
     return [

@@ -21,10 +21,11 @@ from nativelike.model.training.examples import IDIOM_TEST_FOLDS, Example
 from nativelike.model.training.ranker import HeldOut, cross_validate, to_windows
 from nativelike.model.windows import Finding
 
-STRICT_PRECISION = 0.92
+STRICT_PRECISION = 0.91
 """Above the 0.90 that the level promises, because the threshold is chosen on a sample."""
 LOWEST_LEVEL = 0.2
 """A lower level would add mostly grade 1 flags: the measure does not mind them, but readers do."""
+FEWEST_FLAGS = 30
 MOST_SEARCHED = 6000
 MOST_IDIOM_USES = 4000
 _FROM_CD, _FROM_CONTEXT = (
@@ -56,12 +57,12 @@ def report(held_out: HeldOut, parts: Parts, idiom_uses: Sequence[Labelled], seed
 
 
 def choose_levels(scored: Scored, glossary: Glossary, lowest: float) -> tuple[Levels, dict[str, Any]]:
-    """The default level has the best F1, and the strict one is the lowest that is precise enough."""
+    """The default level has the best F1, and the strict one is the lowest that is precise enough, or comes closest."""
     flagged = _flagged(scored, glossary, lowest)
     figures = {level: _measure(flagged, level) for level in np.arange(lowest, 0.99, 0.01).round(2).tolist()}
     default = max(figures, key=lambda level: (figures[level]["f1"], level))
-    precise = [level for level in figures if level >= default and figures[level]["precision"] >= STRICT_PRECISION]
-    strict = min(precise, default=max(0.9, default))
+    higher = [level for level in figures if level >= default and figures[level]["flags"] >= FEWEST_FLAGS] or [default]
+    strict = max(higher, key=lambda level: min(figures[level]["precision"], STRICT_PRECISION))
     return Levels(default, strict), {"default": figures[default], "strict": figures[strict]}
 
 

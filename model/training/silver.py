@@ -26,6 +26,8 @@ class Marked:
 
     tokens: tuple[str, ...]
     spans: Sequence[tuple[Span, float]]
+    mined: Sequence[Span] = ()
+    """What a full search with the network as it stands finds in it, right or wrong."""
 
 
 def gold_sentences(examples: Sequence[Example]) -> list[Marked]:

@@ -2,23 +2,25 @@
 
 Four losses share one copy of the classifier: span scores against labels, the hint head, nativeness, and a topic head
 whose gradient is reversed so that topic stops showing in the BiLSTM's output. True CD is costly to differentiate, so
-most steps stand in for beta with the mean of the span's own outputs, and the last steps use the real thing.
+most steps stand in for beta with the mean of the span's own outputs, and later steps use the real thing. The last
+rounds run the full search first, and train on what it finds.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
+from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
 
 from nativelike.model.cd import batched, layers
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.cd.search import OFFSET, PIECES_PER_UNIT
+from nativelike.model.cd.search import OFFSET, PIECES_PER_UNIT, TrainedSearch
 from nativelike.model.classifier import NATIVE, Classifier
 from nativelike.model.evaluation import MATCHING, dice
 from nativelike.model.text.sentences import is_word
@@ -31,6 +33,8 @@ from nativelike.model.training.topics import TOPICS, Topics
 from nativelike.model.windows import Span, Window, piece_spans
 
 BATCH = 64
+MINING_ROUNDS = 2
+MINED_SHARE = 0.1
 ADVERSARY = 0.03
 """How hard the BiLSTM is pushed against the topic head."""
 
@@ -76,13 +80,13 @@ def train_spans(
     """Without a corpus there is no nativeness loss and no topic head."""
     torch.manual_seed(run.seed)
     network = SpanNetwork(classifier).to(run.device)
-    by_length: dict[int, list[tuple[Window, Marked]]] = defaultdict(list)
-    for marked in sentences:
-        pieces = vocabulary.encode(marked.tokens)
-        by_length[len(pieces.ids)].append((Window(marked.tokens, pieces), marked))
     plain = nativeness[0].batches(TRAIN, BATCH // 2, np.random.default_rng(run.seed)) if nativeness else []
 
-    def phase(name: str, epochs: float, rate: float, *, exact: bool) -> None:
+    def phase(name: str, sentences: Sequence[Marked], epochs: float, rate: float, *, exact: bool) -> None:
+        by_length: dict[int, list[tuple[Window, Marked]]] = defaultdict(list)
+        for marked in sentences:
+            pieces = vocabulary.encode(marked.tokens)
+            by_length[len(pieces.ids)].append((Window(marked.tokens, pieces), marked))
         rng = random.Random(f"{run.seed}{name}")
         batches: list[list[tuple[Window, Marked]]] = []
         for _ in range(int(np.ceil(epochs))):
@@ -104,9 +108,25 @@ def train_spans(
         optimizer = torch.optim.Adam(groups, rate, fused=True)
         fit(name, network, optimizer, loss_at, steps, run)
 
-    phase("spans-approximate", settings.approximate_epochs, 0.003, exact=False)
-    phase("spans-exact", settings.exact_epochs, 0.0015, exact=True)
+    phase("spans-approximate", sentences, settings.approximate_epochs, 0.003, exact=False)
+    phase("spans-exact", sentences, settings.exact_epochs, 0.0015, exact=True)
+    for number in range(MINING_ROUNDS):
+        sample = random.Random(run.seed + number).sample(sentences, int(len(sentences) * MINED_SHARE) + 1)
+        phase(f"spans-mined-{number}", _mine(network, sample, vocabulary, run), 1, 0.0005, exact=True)
     return network
+
+
+def _mine(network: SpanNetwork, sentences: Sequence[Marked], vocabulary: Vocabulary, run: Run) -> list[Marked]:
+    search = TrainedSearch(network.tensors(), run.device)
+    mined = []
+    for first in track(range(0, len(sentences), 256), "Searching for hard negatives"):
+        batch = sentences[first : first + 256]
+        found = search.search([Window(marked.tokens, vocabulary.encode(marked.tokens)) for marked in batch])
+        mined += [
+            replace(marked, mined=[(f.start, f.end) for f in sorted(own, key=lambda f: -f.score)[:2]])
+            for marked, own in zip(batch, found, strict=True)
+        ]
+    return mined
 
 
 def _span_loss(
@@ -143,13 +163,13 @@ def _span_loss(
 def _sample_spans(window: Window, marked: Marked, hints: Sequence[float], rng: random.Random) -> list[Span]:
     """Each label and its neighbours; as hard negatives, spans round the unlabelled word that is most tempting."""
     every = ngrams(window.tokens)
-    chosen = [rng.choice(every)]
+    chosen = [rng.choice(every), *marked.mined]
     for label, _ in marked.spans:
         if touching := [span for span in every if span[0] < label[1] and label[0] < span[1]]:
             chosen += [max(touching, key=lambda span: dice(span, label)), *rng.choices(touching, k=2)]
     labelled = {place for label, _ in marked.spans for place in range(*label)}
     others = [i for i, token in enumerate(window.tokens) if is_word(token) and i not in labelled]
-    if others:
+    if others and not marked.mined:
         tempting = max(others, key=lambda i: hints[window.pieces.bounds[i + 1] - 1] + rng.random())
         chosen += [(tempting, tempting + 1), rng.choice([span for span in every if span[0] <= tempting < span[1]])]
     return list(dict.fromkeys(chosen))

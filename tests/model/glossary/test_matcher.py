@@ -30,6 +30,7 @@ def found(form, pos, text, **more):
         ("true colours", "n", "He showed his [true colors]"),
         ("a stone's throw", "n", "It is [a stones throw] away"),
         ("hook, line and sinker", "adv", "He fell for it [hook line and sinker]"),
+        ("passé", "adj", "That is so [passe]"),
         ("yeet", "v", "He [yeeted] it"),
         ("ghost", "v", "She was [ghosting] me"),
     ],
@@ -57,6 +58,11 @@ def test_chance_neighbours_are_not_found(form, pos, text):
 def test_variants_and_repeats_are_each_found():
     text = "take the mick, take the piss"
     assert found("take the piss", "v", text, variants=("take the mick",)) == ["take the mick", "take the piss"]
+
+
+def test_the_article_tells_two_expressions_apart():
+    glossary = Glossary([Entry("take a piss", "urinate", "v"), Entry("take the piss", "mock", "v")])
+    assert [match.senses for match in glossary.find(["taking", "the", "piss"])] == [(1,)]
 
 
 def test_define_gives_every_sense_of_the_whole_question():
