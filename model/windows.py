@@ -27,7 +27,7 @@ class Finding:
     score: float
     cd_score: float
     doubtful: bool = False
-    """More likely to be no expression at all than its score can justify."""
+    """More likely to be no expression at all than to be grade 2. A wrong flag costs trust, so it is not raised."""
     entry: int | None = None
     places: Sequence[int] = ()
     """The fixed words, if they stand just as the entry has them, so that plainer ones can replace them."""

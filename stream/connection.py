@@ -12,8 +12,17 @@ from redis.retry import Retry
 from nativelike.model import NativelikeError
 
 FORMAT = "1"
-OUTAGES = (redis.ConnectionError, redis.TimeoutError, redis.exceptions.OutOfMemoryError, redis.ReadOnlyError)
-"""What any call to the store raises while Redis is down, loading, full or failing over."""
+OUTAGES = (
+    redis.ConnectionError,
+    redis.TimeoutError,
+    redis.exceptions.OutOfMemoryError,
+    redis.ReadOnlyError,
+    redis.WatchError,
+)
+"""What any call to the store raises while Redis is down, loading, full or failing over.
+
+A connection that drops while a key is watched raises WatchError.
+"""
 MAX_BLOCK_SECONDS = 5.0
 
 # A Redis whose disk is full refuses writes with this code, which redis-py would raise as if the command were wrong.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nativelike.model.errors import NativelikeError
 from nativelike.model.l1.documents import Document
-from nativelike.model.training.corpus import CorpusFile, _lines, l2reddit_files
+from nativelike.model.training.corpus import CorpusFile, l2reddit_files, read_lines
 from nativelike.model.training.treebank import untokenise
 
 LANGUAGES = {
@@ -75,7 +75,7 @@ def _read(files: Iterable[CorpusFile], sentences: int, rng: random.Random) -> di
         country = file.path.name.split(".")[0]
         label = "English" if file.native else LANGUAGES.get(country, country)
         written = defaultdict(list)
-        for line in _lines(file.path):
+        for line in read_lines(file.path):
             author, _, sentence = line.partition("\t")
             if sentence and author not in seen:
                 written[author].append(sentence)

@@ -10,9 +10,6 @@ from nativelike.model.ranking.candidates import FEATURES, Candidate
 from nativelike.model.ranking.perceptron import Perceptron
 from nativelike.model.windows import Finding, regroup, without_overlap
 
-MOST_DOUBT = 1.5
-"""No flag where "no expression at all" is this many times as likely as grade 2: a wrong flag costs trust."""
-
 
 def rank(network: Perceptron, candidates: Sequence[Sequence[Candidate]]) -> list[list[Finding]]:
     features = np.array([c.features for own in candidates for c in own]).reshape(-1, len(FEATURES))
@@ -35,7 +32,7 @@ def choose(candidates: Sequence[Candidate], probabilities: np.ndarray) -> list[F
             *candidate.span,
             score=float(p[HARD]),
             cd_score=candidate.cd_score,
-            doubtful=bool(p[NONE] > MOST_DOUBT * p[HARD]),
+            doubtful=bool(p[NONE] > p[HARD]),
             entry=candidate.entry,
             places=candidate.judged.match.places if candidate.judged and candidate.judged.match.exact else (),
             features={name: round(value, 2) for name, value in zip(FEATURES, candidate.features, strict=True)},

@@ -126,12 +126,12 @@ def _read(file: CorpusFile, model: Path) -> tuple[np.ndarray, np.ndarray]:
 def native_sentences(files: Sequence[CorpusFile], count: int) -> Iterator[Tokens]:
     """About `count` sentences, spread evenly over the native files."""
     native = [file for file in files if file.native]
-    stride = max(1, sum(1 for file in native for _ in _lines(file.path)) // max(count, 1))
+    stride = max(1, sum(1 for file in native for _ in read_lines(file.path)) // max(count, 1))
     return (window for file in native for _, sentence in _sentences(file, stride) for window in sentence.windows())
 
 
 def _sentences(file: CorpusFile, stride: int = 1) -> Iterator[tuple[str, Tokens]]:
-    for line in islice(_lines(file.path), 0, None, stride):
+    for line in islice(read_lines(file.path), 0, None, stride):
         # A line with no author is its own author.
         author, _, text = line.partition("\t")
         text = text or author
@@ -139,7 +139,7 @@ def _sentences(file: CorpusFile, stride: int = 1) -> Iterator[tuple[str, Tokens]
             yield author, sentence
 
 
-def _lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path) -> Iterator[str]:
     try:
         with _OPENERS.get(path.suffix, open)(path, "rt", encoding="utf-8-sig") as file:
             yield from (line.strip() for line in file)

@@ -65,4 +65,4 @@ class Identity:
 def require_extra(extra: str) -> None:
     """Call before importing the discord or slack module."""
     if importlib.util.find_spec({"discord": "discord", "slack": "slack_sdk"}[extra]) is None:
-        raise NativelikeError(f"{extra.title()} needs an extra: pip install 'nativelike[{extra}]'")
+        raise NativelikeError(f"{extra.title()} needs an extra: in the project's folder, pip install '.[{extra}]'")

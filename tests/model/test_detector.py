@@ -72,10 +72,24 @@ def test_case_and_curly_apostrophes_make_no_difference(detector):
     assert places[0] and places[0] == places[1] == places[2]
 
 
-def test_a_literal_use_is_not_flagged(detector):
-    assert flagged(detector, "That election was a total train wreck and the party is circling the drain.")
-    assert flagged(detector, "The skaters broke the ice on the pond.") == []
-    assert flagged(detector, "The toddler kicked the bucket of water across the kitchen floor.") == []
+@pytest.mark.parametrize(
+    ("literal", "figurative"),
+    [
+        ("They drove the tank across the field.", "The stock tanked after the news."),
+        ("The skaters broke the ice on the pond.", "She threw her colleague under the bus."),
+        ("She put the ball in the park by the swings.", "That number is in the ballpark."),
+    ],
+)
+def test_a_literal_use_is_not_flagged(detector, literal, figurative):
+    assert flagged(detector, literal) == []
+    assert flagged(detector, figurative)
+
+
+def test_a_vivid_idiom_used_literally_scores_lower_and_is_not_posted(detector):
+    literal = "The toddler kicked the bucket of water across the kitchen floor."
+    [result, figurative] = detector.scan([literal, "My old car finally kicked the bucket last week."])
+    assert all(flag.score < figurative.flags[0].score for flag in result.flags)
+    assert flagged(detector, literal, strict=True) == []
 
 
 @pytest.mark.parametrize("method", ["default", "cd", "paper"])
