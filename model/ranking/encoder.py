@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 DROPOUT = 0.1
-ROW_STEP = 8
+ROW_STEP = 16
 """oneDNN compiles and keeps a kernel for each number of rows, so rows are rounded up to few numbers."""
 
 
