@@ -14,7 +14,7 @@ from nativelike.model.glossary import words as lexicon
 from nativelike.model.ranking import EASY, HARD
 from nativelike.model.ranking.features import zipf
 from nativelike.model.results import Markup
-from nativelike.model.text.sentences import Tokens, split_sentences
+from nativelike.model.text.sentences import Tokens, is_word, split_sentences
 from nativelike.model.windows import Span, Window
 
 RARE = 3.0
@@ -56,7 +56,7 @@ def discover(
     sentences = _distinct_sentences(comments)
     while batch := list(islice(sentences, 512)):
         for use in _uses(detector, batch, own):
-            words = filter(str.isalnum, use.window.tokens[slice(*use.span)])
+            words = filter(is_word, use.window.tokens[slice(*use.span)])
             uses[tuple(min(lexicon.readings(word), key=len) for word in words)].append(use)
     # Mostly capitalised in mid-sentence means a name.
     groups = [g for key, g in uses.items() if key and len(g) >= fewest and sum(u.capitalised for u in g) < 0.4 * len(g)]
