@@ -1,4 +1,4 @@
-"""Text to flags. Importing this package does not import torch; using `Detector` does."""
+"""Text to flags. Importing this package is quick: it loads `Detector` only on use."""
 
 from typing import TYPE_CHECKING
 

@@ -7,8 +7,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-NATIVE, NEUTRAL, L2 = range(3)
-
 
 class Classifier(nn.Module):
     """Embeddings, a BiLSTM, the mean over tokens, Linear, tanh, Linear: y = (native, neutral, L2)."""

@@ -1,6 +1,5 @@
 """What one community has taught the detector: its own entries, its mutes and its moderators' verdicts."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ import numpy as np
 
 from nativelike.model.glossary import Entry, Glossary
 from nativelike.model.glossary.patterns import fixed_words
+from nativelike.model.logistic import logit, sigmoid
 
 EXPRESSION_PRIOR = 0.25
 """The penalty on one expression's shift: a sure flag survives one "wrong", but not three."""
@@ -65,7 +65,7 @@ class Community:
         own, shared = np.zeros(len(numbers)), np.zeros(len(names))
 
         def error() -> np.ndarray:
-            return right - 1 / (1 + np.exp(-(base + own[which] + x @ shared)))
+            return right - sigmoid(base + own[which] + x @ shared)
 
         # A quarter bounds the logistic curvature, which makes every step an improvement.
         inverse = np.linalg.inv(x.T @ x / 4 + SHARED_PRIOR * np.eye(len(names)))
@@ -78,8 +78,3 @@ class Community:
 
 def _mute_key(wording: str) -> str:
     return "".join(fixed_words(wording.lower().replace("’", "'")))
-
-
-def logit(probability: float) -> float:
-    bounded = min(max(probability, 0.001), 0.999)
-    return math.log(bounded / (1 - bounded))

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
 from nativelike.model import cache as caching
 from nativelike.model.cd.search import paper_rule, span_scores
 from nativelike.model.community import Community
+from nativelike.model.device import Device, is_out_of_memory
 from nativelike.model.errors import NativelikeError, TextTooLongError
 from nativelike.model.flagging import to_flags
 from nativelike.model.glossary import Glossary
 from nativelike.model.manifest import Manifest
-from nativelike.model.parts import Parts, choose_device
+from nativelike.model.parts import Parts
 from nativelike.model.ranking.ranker import rank
 from nativelike.model.results import LABELS, MAX_CHARACTERS, Markup, Method, Result, Sentence, WordScore
+from nativelike.model.switch import Switch
 from nativelike.model.text.sentences import Tokens, is_word, split_sentences
 from nativelike.model.timing import Stopwatch
 from nativelike.model.windows import Finding, Window
+
+if TYPE_CHECKING:
+    import torch
 
 WINDOWS_PER_PASS = {"cpu": 512, "cuda": 8192}
 Words = tuple[str, ...]
@@ -27,31 +32,37 @@ Words = tuple[str, ...]
 class Detector:
     """Not safe to share between threads."""
 
-    def __init__(self, manifest: Manifest, device: torch.device) -> None:
+    def __init__(self, manifest: Manifest, device: "Device | torch.device") -> None:
         self.manifest = manifest
         self.version = manifest.version
-        self.device = str(device)
         self.parts = Parts(manifest.folder, device)
 
     @classmethod
     def load(cls, path: Path | str | None = None, device: str = "auto", threads: int | None = None) -> "Detector":
-        """The shipped model, or the one in the folder `path`. `threads` sets torch's count for the whole process."""
+        """The shipped model, or the one in the folder `path`. `threads` holds for the whole process."""
         manifest = Manifest.read(path)
         manifest.verify()
-        if threads:
-            torch.set_num_threads(threads)
-        return cls(manifest, choose_device(device))
+        return cls(manifest, Device(device, threads))
+
+    @property
+    def device(self) -> str:
+        return str(self.parts.device)
+
+    @property
+    def engines(self) -> tuple[Switch, ...]:
+        """Those of the classifier, the trained search and the context reader."""
+        return self.parts.classifier, self.parts.search.engine, self.parts.reader
 
     def warm_up(self) -> None:
         """Load every part and switch to the tuned kernels now, so that no later scan has to wait."""
-        self.parts.classifier.warm_up()
-        self.parts.search.engine.warm_up()
+        for engine in self.engines:
+            engine.warm_up()
         self.scan(["They fobbed us off with a ballpark figure."])
 
     @property
     def fell_back(self) -> bool:
         """A tuned kernel failed its check, and the slower eager path is in use."""
-        return self.parts.classifier.fell_back or self.parts.search.engine.fell_back
+        return any(engine.fell_back for engine in self.engines)
 
     def scan(
         self,
@@ -90,7 +101,7 @@ class Detector:
                 findings = {words: caching.decode(value) for words, value in cached if value is not None}
         fresh = sorted((words for words in distinct if words not in findings), key=len)
         outputs: dict[Words, np.ndarray] = {}
-        size = WINDOWS_PER_PASS[self.parts.device.type]
+        size = WINDOWS_PER_PASS[self.parts.device.type if self.parts.meter.full else "cpu"]
         for part in (fresh[first : first + size] for first in range(0, len(fresh), size)):
             for words, (y, found) in zip(part, self._find_within_memory(part, method, watch), strict=True):
                 outputs[words], findings[words] = y, found
@@ -133,8 +144,8 @@ class Detector:
     ) -> list[tuple[np.ndarray, list[Finding]]]:
         try:
             return self._find(sentences, method, watch)
-        except torch.OutOfMemoryError:
-            if len(sentences) == 1:
+        except RuntimeError as error:
+            if len(sentences) == 1 or not is_out_of_memory(error):
                 raise
         # Out here the exception, and the tensors that its frames held, are gone.
         halves = sentences[: len(sentences) // 2], sentences[len(sentences) // 2 :]

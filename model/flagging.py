@@ -1,11 +1,11 @@
 """From a text's findings to its flags: levels, a community's own rules, offsets and meanings."""
 
-import math
 from collections.abc import Iterator, Sequence
 
-from nativelike.model.community import Community, logit
+from nativelike.model.community import Community
 from nativelike.model.glossary import Entry, Glossary
 from nativelike.model.glossary.patterns import Shape
+from nativelike.model.logistic import logit, sigmoid
 from nativelike.model.plain import replacement
 from nativelike.model.results import Flag
 from nativelike.model.text.sentences import Tokens
@@ -46,7 +46,7 @@ def _passing(
         if community and community.verdicts:
             written = text[slice(*tokens.offsets(finding.start, finding.end))]
             shift = community.shift(entry.form if entry else written.lower().replace("’", "'"), finding.features)
-            score = 1 / (1 + math.exp(-logit(score) - shift))
+            score = float(sigmoid(logit(score) + shift))
         doubtful = finding.doubtful if abs(shift) < DECIDED else shift < 0 and score < 0.5
         if round(score, 2) >= level and not doubtful:
             yield _flag(text, tokens, finding, entry, round(score, 2))

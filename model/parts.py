@@ -2,44 +2,37 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import safetensors.numpy
-import safetensors.torch
-import torch
 
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.search import TrainedSearch
-from nativelike.model.classifier import Classifier
-from nativelike.model.errors import NativelikeError
+from nativelike.model.device import Device, Weights
 from nativelike.model.glossary import Glossary
 from nativelike.model.ranking.candidates import Gatherer
-from nativelike.model.ranking.context import ContextReader
 from nativelike.model.ranking.evidence import Evidence
 from nativelike.model.ranking.perceptron import Perceptron
 from nativelike.model.ranking.prior import Prior
+from nativelike.model.ranking.reader import ReaderEngine
+from nativelike.model.switch import Meter
 from nativelike.model.text.vocabulary import Vocabulary
 
-
-def choose_device(name: str) -> torch.device:
-    """`auto` is a CUDA GPU if there is one, and otherwise the CPU."""
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    kind, _, number = name.partition(":")
-    if kind not in ("cpu", "cuda") or not (number or "0").isdecimal():
-        raise NativelikeError(f"unknown device {name!r}; use auto, cpu, cuda or cuda:N")
-    if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
-        raise NativelikeError(f"device {name} is not available: torch sees {torch.cuda.device_count()} GPUs")
-    return torch.device(name)
+if TYPE_CHECKING:
+    import torch
 
 
 class Parts:
-    def __init__(self, folder: Path, device: torch.device) -> None:
-        self.folder, self.device = folder, device
+    def __init__(self, folder: Path, device: "Device | torch.device") -> None:
+        self.folder, self._device = folder, device if isinstance(device, Device) else Device(str(device))
         self.vocabulary = Vocabulary(folder)
+        self.meter = Meter()
 
-    def tensors(self, name: str) -> dict[str, torch.Tensor]:
-        return safetensors.torch.load_file(self.folder / f"{name}.safetensors")
+    @property
+    def device(self) -> "torch.device":
+        """Imports torch."""
+        return self._device.chosen
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -47,17 +40,19 @@ class Parts:
 
     @cached_property
     def classifier(self) -> Engine:
-        return Engine(Classifier.from_tensors(self.tensors("classifier")).to(self.device))
+        return Engine(self._weights("classifier"), meter=self.meter)
 
     @cached_property
     def search(self) -> TrainedSearch:
-        return TrainedSearch(self.tensors("spans"), self.device)
+        return TrainedSearch(self._weights("spans"), self.meter)
+
+    @cached_property
+    def reader(self) -> ReaderEngine:
+        return ReaderEngine(self._weights("context"), meter=self.meter)
 
     @cached_property
     def gatherer(self) -> Gatherer:
-        reader = ContextReader.from_tensors(self.tensors("context")).to(self.device)
-        reader.encoder.pack()
-        return Gatherer(self.glossary, self.vocabulary, self.search, reader)
+        return Gatherer(self.glossary, self.vocabulary, self.search, self.reader)
 
     @cached_property
     def prior(self) -> Prior:
@@ -72,4 +67,7 @@ class Parts:
 
     @cached_property
     def _ranker_arrays(self) -> dict[str, np.ndarray]:
-        return safetensors.numpy.load_file(self.folder / "ranker.safetensors")
+        return self._weights("ranker").arrays
+
+    def _weights(self, name: str) -> Weights:
+        return Weights(safetensors.numpy.load_file(self.folder / f"{name}.safetensors"), self._device)

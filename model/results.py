@@ -7,6 +7,7 @@ from typing import Any, Self
 
 MAX_CHARACTERS = 50_000
 LABELS = ("native", "neutral", "l2")
+NATIVE, NEUTRAL, L2 = range(3)
 
 
 class Method(StrEnum):

@@ -1,6 +1,5 @@
 """The tuned path on a CPU: the arrays that `cpu_kernels` work on. Importing this imports Numba."""
 
-import math
 import threading
 
 import numpy as np
@@ -8,6 +7,7 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import cpu_kernels as kernels
+from nativelike.model.cd.aligned import empty, round_up, zeros
 from nativelike.model.cd.plan import STRIDES, sentence_rows, span_rows
 from nativelike.model.cd.simd import LANES
 from nativelike.model.classifier import Classifier
@@ -19,34 +19,16 @@ GROUP_ROWS = 96
 _NO_STATES, _NO_TRACE = np.empty((0, 0), np.float32), np.empty((0, 0, 0), np.float32)
 
 
-def _round_up(number: int, unit: int) -> int:
-    return -(-number // unit) * unit
-
-
-def _empty(*shape: int) -> np.ndarray:
-    """Aligned to 64 bytes, so that no vector straddles two cache lines."""
-    size = math.prod(shape)
-    buffer = np.empty(size + 16, np.float32)
-    first = -buffer.ctypes.data % 64 // 4
-    return buffer[first : first + size].reshape(shape)
-
-
-def _zeros(*shape: int) -> np.ndarray:
-    array = _empty(*shape)
-    array.fill(0)
-    return array
-
-
 class _Direction:
     """One LSTM's weights, laid out for the kernels."""
 
     def __init__(self, W: Tensor, V: Tensor, b: Tensor) -> None:
         self.hidden = V.shape[1]
-        self.width = _round_up(self.hidden, LANES)
-        self.columns = _round_up(4 * self.width, kernels.PANEL)
+        self.width = round_up(self.hidden, LANES)
+        self.columns = round_up(4 * self.width, kernels.PANEL)
         self.W, self.V = self._panels(W), self._panels(V)
         b = b.view(4, -1)
-        self.bias = _zeros(7, self.width)
+        self.bias = zeros(7, self.width)
         """b of the four gates, then phi(b) of the first three."""
         self.bias[:, : self.hidden] = torch.cat([b, b[:2].sigmoid(), b[2:3].tanh()]).numpy()
 
@@ -55,15 +37,15 @@ class _Direction:
         inputs = weight.shape[1]
         padded = np.zeros((self.columns, inputs), np.float32)
         padded[: 4 * self.width].reshape(4, self.width, inputs)[:, : self.hidden] = weight.view(4, -1, inputs).numpy()
-        panels = _empty(self.columns // kernels.PANEL, inputs, kernels.PANEL)
+        panels = empty(self.columns // kernels.PANEL, inputs, kernels.PANEL)
         panels[:] = padded.reshape(-1, kernels.PANEL, inputs).transpose(0, 2, 1)
         return panels
 
     def work(self, rows: int, columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Zeroed room for the recurrent product, h, the cell and the sum of h."""
-        rows = _round_up(rows, kernels.TILE)
-        h, cell, total = _zeros(3, rows, self.width)
-        return _zeros(rows, columns), h, cell, total
+        rows = round_up(rows, kernels.TILE)
+        h, cell, total = zeros(3, rows, self.width)
+        return zeros(rows, columns), h, cell, total
 
 
 class _Projections:
@@ -75,7 +57,7 @@ class _Projections:
         self._start_again(TABLE_ROWS)
 
     def _start_again(self, rows: int) -> None:
-        self._tables = [_empty(rows + kernels.TILE, direction.columns) for direction in self._directions]
+        self._tables = [empty(rows + kernels.TILE, direction.columns) for direction in self._directions]
         self._slots = np.full(len(self._embeddings), -1)
         self._used, self._room = 0, rows
 
@@ -87,7 +69,7 @@ class _Projections:
                 new = np.unique(ids)
                 self._start_again(max(TABLE_ROWS, len(new)))
             if len(new):
-                x = self._embeddings[np.resize(new, _round_up(len(new), kernels.TILE))]
+                x = self._embeddings[np.resize(new, round_up(len(new), kernels.TILE))]
                 for direction, table in zip(self._directions, self._tables, strict=True):
                     kernels.multiply(x, len(new), direction.W, table[self._used :])
                 self._slots[new] = np.arange(self._used, self._used + len(new))
@@ -109,7 +91,7 @@ class CpuKernels:
         self._hidden, self._width = self._directions[0].hidden, self._directions[0].width
 
     def states(self, ids: np.ndarray, lengths: np.ndarray) -> Tensor:
-        states = _empty(2, len(ids), self._width)
+        states = empty(2, len(ids), self._width)
         for which, weights in enumerate(self._weights(ids)):
             self._plain(which, weights, lengths, states=states[which])
         return torch.from_numpy(np.concatenate(states[:, :, : self._hidden], 1))
@@ -119,7 +101,7 @@ class CpuKernels:
         return torch.from_numpy(np.concatenate(sums, 1))
 
     def span_sums(self, ids: np.ndarray, lengths: np.ndarray, spans: np.ndarray) -> tuple[Tensor, Tensor]:
-        trace = _empty(len(ids), kernels.TRACED, self._width)
+        trace = empty(len(ids), kernels.TRACED, self._width)
         betas, wholes = [], []
         for which, weights in enumerate(self._weights(ids)):
             wholes.append(self._plain(which, weights, lengths, trace=trace))

@@ -33,6 +33,7 @@ class GpuKernels:
         self.tokens_per_part = max(1, memory // (40 * self._width))
         self.spans_per_part = max(1, memory // (64 * self._width))
 
+    @torch.no_grad()
     def _lay_out(self, embeddings: Tensor, W: Tensor, V: Tensor, b: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """V, b, and W x for the whole vocabulary. Units of padding have no weights, so their state stays zero."""
 

@@ -3,9 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from nativelike.model.cd import TINY
 from nativelike.model.classifier import Classifier
-
-TINY = 1e-12
 
 
 def linear(layer: nn.Linear, beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:

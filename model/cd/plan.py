@@ -1,13 +1,16 @@
-"""The order in which the tuned kernels work, on a CPU or a GPU.
+"""The order in which the light path and the tuned kernels work.
 
 A row is one LSTM state on its way through a sentence. The kernels' clock counts the steps that are left, so all rows
 finish together, and with rows sorted by when they join, the live ones are always a prefix.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
+Sentences = Sequence[Sequence[int]]
 STRIDES = (1, -1)
 """How the forward and the backward LSTM move through the tokens."""
 
@@ -39,6 +42,11 @@ class SpanRows:
     groups: np.ndarray
     """Rows `groups[n]` to `groups[n + 1]` are sorted by `steps`, and have no parent elsewhere."""
     of_span: np.ndarray
+
+
+def flatten(sentences: Sentences) -> tuple[np.ndarray, np.ndarray]:
+    """The ids end to end, and the lengths."""
+    return np.fromiter(chain.from_iterable(sentences), np.int64), np.fromiter(map(len, sentences), np.int64)
 
 
 def _stops(lengths: np.ndarray, stride: int) -> np.ndarray:

@@ -1,14 +1,15 @@
 """The n-gram search, under the paper's rule and with CD scores that were trained on labelled spans."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.classifier import NATIVE, Classifier
+from nativelike.model.device import Weights
+from nativelike.model.logistic import sigmoid
+from nativelike.model.results import NATIVE
+from nativelike.model.switch import Meter
 from nativelike.model.windows import Finding, Span, Window, piece_spans, regroup, without_overlap
 
 PAPER_THRESHOLD = 0.7
@@ -20,10 +21,6 @@ OFFSET = 4
 """A trained score of this much means even odds."""
 HINT = -1.0
 """The default method searches only around words whose hint, a log-odds, is above this."""
-
-
-def sigmoid(x: np.ndarray | float) -> np.ndarray:
-    return (1 + np.tanh(np.divide(x, 2))) / 2
 
 
 def span_scores(engine: Engine, windows: Sequence[Window], spans: Sequence[Sequence[Span]]) -> list[np.ndarray]:
@@ -44,13 +41,23 @@ def paper_rule(engine: Engine, windows: Sequence[Window], y: np.ndarray) -> list
     return findings
 
 
+def best_of(spans: Sequence[Span], scores: np.ndarray) -> list[Finding]:
+    """Of one window's spans and their trained scores, the best that do not overlap."""
+    if not spans:
+        return []
+    p = sigmoid(scores - OFFSET)
+    ranked = (
+        Finding(spans[i][0], spans[i][1], float(p[i]), float(scores[i])) for i in np.argsort(-p) if p[i] >= LOWEST_SCORE
+    )
+    return without_overlap(ranked, lambda finding: (finding.start, finding.end))
+
+
 class TrainedSearch:
     """The classifier's twin whose CD scores were trained, with a head that hints at where searching is worthwhile."""
 
-    def __init__(self, tensors: Mapping[str, Tensor], device: torch.device) -> None:
-        self.engine = Engine(Classifier.from_tensors(tensors).to(device))
-        self._hint = tensors["hint.weight"][0].float().to(device)
-        self._hint_bias = float(tensors["hint.bias"])
+    def __init__(self, weights: Weights, meter: Meter | None = None) -> None:
+        self.engine = Engine(weights, meter=meter)
+        self._hint, self._hint_bias = weights.arrays["hint.weight"][0], weights.arrays["hint.bias"].item()
 
     def scores(self, windows: Sequence[Window], spans: Sequence[Sequence[Span]]) -> list[np.ndarray]:
         scores = span_scores(self.engine, windows, spans)
@@ -59,7 +66,7 @@ class TrainedSearch:
     def hints(self, windows: Sequence[Window]) -> list[np.ndarray]:
         """For each token, the log-odds that it is part of a hard expression. Costs one plain pass."""
         ids = [window.pieces.ids for window in windows]
-        by_piece = regroup((self.engine.states(ids) @ self._hint).cpu().numpy() + self._hint_bias, ids)
+        by_piece = regroup(self.engine.token_scores(ids, self._hint) + self._hint_bias, ids)
         return [
             np.maximum.reduceat(np.append(own, -20), window.pieces.bounds[:-1])
             for window, own in zip(windows, by_piece, strict=True)
@@ -67,16 +74,7 @@ class TrainedSearch:
 
     def best(self, windows: Sequence[Window], spans: Sequence[Sequence[Span]]) -> list[list[Finding]]:
         """The best of each window's spans that do not overlap."""
-        findings = []
-        for own, scores in zip(spans, self.scores(windows, spans), strict=True):
-            p = sigmoid(scores - OFFSET)
-            ranked = (
-                Finding(own[i][0], own[i][1], float(p[i]), float(scores[i]))
-                for i in np.argsort(-p)
-                if p[i] >= LOWEST_SCORE
-            )
-            findings.append(without_overlap(ranked, lambda finding: (finding.start, finding.end)))
-        return findings
+        return list(map(best_of, spans, self.scores(windows, spans)))
 
     def search(self, windows: Sequence[Window]) -> list[list[Finding]]:
         """`--method cd`: every n-gram of every sentence."""

@@ -1,4 +1,4 @@
-"""A Numba type that is one vector register of float32, with arithmetic, `tanh` and `sigmoid`.
+"""Numba types that are one vector register: of float32, with arithmetic, `tanh` and `sigmoid`; and of int32.
 
 Numba would not by itself keep a matrix product's sums in registers, or vectorise a loop that calls `tanh`. The width
 is the processor's own, and LLVM picks the instructions. Nothing here checks bounds.
@@ -18,20 +18,28 @@ from numba.extending import intrinsic, lower_builtin, models, register_jitable, 
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
+FAST_INT16 = "+avx2" in _FEATURES
+"""`add_products` outruns float32."""
 _REGISTER = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 _SOURCE = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
 _intrinsic: Callable[..., Any] = intrinsic
 """Numba's own annotation makes the result impossible to call."""
 
 
-def kernel(function: Callable[..., None]) -> Any:
+def kernel(function: Callable[..., None], **options: Any) -> Any:
     """Compile at the first call, and keep the machine code on disk if there is anywhere to write it."""
     # Numba notices a change to the kernel's own file, but not to this one.
     function.__qualname__ += f"_{_SOURCE}"
     try:
-        return njit(nogil=True, cache=True)(function)
+        return njit(nogil=True, cache=True, **options)(function)
     except RuntimeError:
-        return njit(nogil=True)(function)
+        return njit(nogil=True, **options)(function)
+
+
+def summing_kernel(function: Callable[..., None]) -> Any:
+    """A kernel of plain loops, which LLVM can vectorise only if it may reorder their sums."""
+    return kernel(function, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 class Vector(types.Type):
@@ -39,21 +47,28 @@ class Vector(types.Type):
         super().__init__("Vector")
 
 
-VECTOR = Vector()
+class Integers(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Integers")
+
+
+VECTOR, INTEGERS = Vector(), Integers()
 
 
 @register_model(Vector)
+@register_model(Integers)
 class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, _REGISTER)
+    def __init__(self, manager: Any, kind: Vector | Integers) -> None:
+        super().__init__(manager, kind, _REGISTER if kind == VECTOR else _INTEGERS)
+
+
+def _broadcast(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, LANES)(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
 def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    if kind == VECTOR:
-        return value
-    number = context.cast(builder, value, kind, types.float32)
-    first = builder.insert_element(_REGISTER(ir.Undefined), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return value if kind == VECTOR else _broadcast(builder, context.cast(builder, value, kind, types.float32))
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -63,11 +78,13 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         for value, place in zip(cgutils.unpack_tuple(builder, args[1]), places, strict=True)
     ]
     item = cgutils.get_item_pointer(context, builder, kind, context.make_array(kind)(context, builder, args[0]), index)
-    return builder.bitcast(item, _REGISTER.as_pointer())
+    return builder.bitcast(item, ir.VectorType(context.get_value_type(kind.dtype), LANES).as_pointer())
 
 
-def _is_place(array: Any, index: Any) -> bool:
-    return array.dtype == types.float32 and array.layout == "C" and array.ndim == len(index)
+def _held(array: Any, index: Any) -> Any:
+    """The kind of register that the array holds at the index, or None if that is no place for one."""
+    kinds = {types.float32: VECTOR, types.int32: INTEGERS}
+    return kinds.get(array.dtype) if array.layout == "C" and array.ndim == len(index) else None
 
 
 @_intrinsic
@@ -83,7 +100,7 @@ def load(typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=4)
 
-    return (VECTOR(array, index), emit) if _is_place(array, index) else None
+    return (kind(array, index), emit) if (kind := _held(array, index)) is not None else None
 
 
 @_intrinsic
@@ -91,7 +108,7 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=4)
 
-    return (types.void(array, index, VECTOR), emit) if _is_place(array, index) else None
+    return (types.void(array, index, VECTOR), emit) if _held(array, index) == VECTOR else None
 
 
 @_intrinsic
@@ -103,6 +120,42 @@ def clamp(typing: Any, value: Any, limit: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", below, low), low, below)
 
     return VECTOR(VECTOR, limit), emit
+
+
+@_intrinsic
+def maximum(typing: Any, left: Any, right: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args), *args)
+
+    return VECTOR(VECTOR, VECTOR), emit
+
+
+@_intrinsic
+def no_sums(typing: Any) -> Any:
+    """Integer zeros."""
+    return INTEGERS(), lambda *_: _INTEGERS(None)
+
+
+@_intrinsic
+def add_products(typing: Any, sums: Any, pair: Any, pairs: Any) -> Any:
+    """Read every int32 as two int16, and add the dot product of `pair` with each lane of `pairs` to `sums`.
+
+    LLVM makes this one instruction on an x86 processor with VNNI, and two on any other x86.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        narrow, wide = (ir.VectorType(ir.IntType(bits), 2 * LANES) for bits in (16, 32))
+        factors = (builder.sext(builder.bitcast(x, narrow), wide) for x in (_broadcast(builder, args[1]), args[2]))
+        products = builder.mul(*factors)
+        halves = (builder.shuffle_vector(products, products, _INTEGERS([*range(n, 2 * LANES, 2)])) for n in (0, 1))
+        return builder.add(args[0], builder.add(*halves))
+
+    return INTEGERS(INTEGERS, types.int32, INTEGERS), emit
+
+
+@_intrinsic
+def to_floats(typing: Any, integers: Any) -> Any:
+    return VECTOR(INTEGERS), lambda context, builder, _, args: builder.sitofp(args[0], _REGISTER)
 
 
 def _define(operation: Any, instruction: str) -> None:

@@ -1,8 +1,7 @@
 """The tuned path on any device: cuts a batch into parts for the kernels, and applies the classifier's head."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, pairwise, starmap
+from itertools import starmap
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -10,8 +9,10 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import layers
-from nativelike.model.cd.eager import Sentences
-from nativelike.model.classifier import NATIVE, Classifier
+from nativelike.model.cd.plan import Sentences, flatten
+from nativelike.model.cd.threads import equal_parts, on_threads
+from nativelike.model.classifier import Classifier
+from nativelike.model.results import NATIVE
 
 T = TypeVar("T")
 
@@ -39,25 +40,28 @@ class Tuned:
     """As `Eager`. The kernels check no bounds, so spans must lie within their sentences."""
 
     def __init__(self, network: Classifier, kernels: Kernels) -> None:
-        self.network, self.kernels = network, kernels
+        self.network, self.kernels, self.name = network, kernels, kernels.name
         self._device = network.embeddings.device
 
+    @torch.inference_mode()
     def states(self, sentences: Sentences) -> Tensor:
-        parts = [_flatten(sentences[part]) for part in _parts(self._shares(sentences))]
+        parts = [flatten(sentences[part]) for part in equal_parts(self._shares(sentences))]
         return torch.cat(list(self._run(self.kernels.states, parts)))
 
+    @torch.inference_mode()
     def outputs(self, sentences: Sentences) -> Tensor:
-        parts = [_flatten(sentences[part]) for part in _parts(self._shares(sentences))]
+        parts = [flatten(sentences[part]) for part in equal_parts(self._shares(sentences))]
         sums = torch.cat(list(self._run(self.kernels.sums, parts)))
         return self.network.head(sums / self._tensor(np.concatenate([lengths for _, lengths in parts]))[:, None])
 
+    @torch.inference_mode()
     def scores(self, sentences: Sentences, spans: np.ndarray) -> Tensor:
         firsts = np.diff(spans[:, 0], prepend=-1) != 0
         sentences, bounds = [sentences[number] for number in spans[firsts, 0]], np.flatnonzero(np.append(firsts, True))
         spans = np.column_stack([np.cumsum(firsts) - 1, spans[:, 1:]])
         parts = [
-            (*_flatten(sentences[part]), spans[bounds[part.start] : bounds[part.stop]] - (part.start, 0, 0))
-            for part in _parts(np.maximum(self._shares(sentences), np.diff(bounds) / self.kernels.spans_per_part))
+            (*flatten(sentences[part]), spans[bounds[part.start] : bounds[part.stop]] - (part.start, 0, 0))
+            for part in equal_parts(np.maximum(self._shares(sentences), np.diff(bounds) / self.kernels.spans_per_part))
         ]
         scores = []
         for (_, lengths, own), (beta, whole) in zip(parts, self._run(self.kernels.span_sums, parts), strict=True):
@@ -73,22 +77,4 @@ class Tuned:
         return np.fromiter(map(len, sentences), np.int64) / self.kernels.tokens_per_part
 
     def _run(self, kernel: Callable[..., T], parts: Sequence[tuple[np.ndarray, ...]]) -> Iterator[T]:
-        """On a CPU, on as many threads as torch may use. They call no torch operation: each would start yet more."""
-        threads = min(torch.get_num_threads(), len(parts)) if self._device.type == "cpu" else 1
-        if threads == 1:
-            yield from starmap(kernel, parts)
-            return
-        with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(lambda part: kernel(*part), parts)
-
-
-def _flatten(sentences: Sentences) -> tuple[np.ndarray, np.ndarray]:
-    return np.fromiter(chain.from_iterable(sentences), np.int64), np.fromiter(map(len, sentences), np.int64)
-
-
-def _parts(shares: np.ndarray) -> Iterator[slice]:
-    """Runs of sentences of about equal size, given the share of a part's room that each sentence takes."""
-    before = np.cumsum(shares) - shares
-    total = shares.sum()
-    part = (before * (np.ceil(total) / total)).astype(np.int64)
-    return (slice(*bounds) for bounds in pairwise(np.flatnonzero(np.diff(part, prepend=-1, append=-1)).tolist()))
+        return on_threads(kernel, parts) if self._device.type == "cpu" else starmap(kernel, parts)

@@ -15,13 +15,13 @@ from rich.progress import track
 from torch import nn
 from torch.nn.functional import cross_entropy
 
+from nativelike.model.device import choose_device
 from nativelike.model.errors import NativelikeError
 from nativelike.model.l1.documents import TrainingSet
 from nativelike.model.l1.network import Encoded, Network
 from nativelike.model.l1.recipe import Embeddings, Recipe
 from nativelike.model.l1.text import WeighedRun, split_runs
 from nativelike.model.l1.vectors import Lexicon, starting_vectors
-from nativelike.model.parts import choose_device
 from nativelike.model.training.loop import Run, batches_by_length
 
 MOST_WORDS_AT_ONCE = 20_000

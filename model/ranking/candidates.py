@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.cd.search import HINT, TrainedSearch
-from nativelike.model.classifier import L2, NATIVE
+from nativelike.model.cd.search import HINT, TrainedSearch, best_of
 from nativelike.model.glossary import Glossary
 from nativelike.model.glossary.patterns import Shape
 from nativelike.model.ranking import EASY, HARD, NONE
-from nativelike.model.ranking.context import ContextReader, excerpts
+from nativelike.model.ranking.excerpts import Answer, excerpts
 from nativelike.model.ranking.prior import SHORTLIST, Judged
+from nativelike.model.ranking.reader import ReaderEngine
+from nativelike.model.results import L2, NATIVE
 from nativelike.model.text.sentences import is_word
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.timing import Stopwatch
@@ -42,17 +41,6 @@ EXPLAINED = 0.1
 """The CD search leaves a word alone if a glossary match of at least this prior covers it."""
 PROMISING = 0.35
 """The least score at which a span that only the CD search found goes on to the context reader."""
-PIECES_PER_PASS = {"cpu": 400, "cuda": 32_000}
-
-
-class Answer(NamedTuple):
-    """The context reader's view of one candidate."""
-
-    grades: list[float]
-    literal: float
-    fit: float
-    """How well the meaning of the chosen sense suits the sentence."""
-    sense: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,29 +57,36 @@ class Gatherer:
     glossary: Glossary
     vocabulary: Vocabulary
     search: TrainedSearch
-    reader: ContextReader
+    reader: ReaderEngine
 
     def gather(
         self, windows: Sequence[Window], judged: Sequence[Sequence[Judged]], y: np.ndarray, watch: Stopwatch
     ) -> list[list[Candidate]]:
         with watch("cd"):
             hints = self.search.hints(windows)
-            found = self.search.best(windows, list(map(self.unexplained, windows, judged, hints)))
-            sources: list[list[tuple[Span, Judged | None]]] = [
-                [((j.match.start, j.match.end), j) for j in own if j.hard >= SHORTLIST]
-                + [((f.start, f.end), None) for f in unlisted if f.score >= PROMISING]
-                for own, unlisted in zip(judged, found, strict=True)
-            ]
-            cd_scores = self.search.scores(windows, [[span for span, _ in own] for own in sources])
+            found = self._search(windows, judged, hints)
         with watch("context"):
-            readings = iter(self.read(windows, sources))
+            readings = iter(self.read(windows, [[(span, match) for span, match, _ in own] for own in found]))
         return [
-            [
-                self._describe(span, match, float(cd), hint, outputs, next(readings))
-                for (span, match), cd in zip(own, scores, strict=True)
-            ]
-            for own, scores, hint, outputs in zip(sources, cd_scores, hints, y, strict=True)
+            [self._describe(*candidate, hint, outputs, next(readings)) for candidate in own]
+            for own, hint, outputs in zip(found, hints, y, strict=True)
         ]
+
+    def _search(
+        self, windows: Sequence[Window], judged: Sequence[Sequence[Judged]], hints: Sequence[np.ndarray]
+    ) -> list[list[tuple[Span, Judged | None, float]]]:
+        """Each window's shortlisted matches, then its promising unlisted spans, with their CD scores."""
+        listed = [[j for j in own if j.hard >= SHORTLIST] for own in judged]
+        spans = [
+            [(j.match.start, j.match.end) for j in own] + unlisted
+            for own, unlisted in zip(listed, map(self.unexplained, windows, judged, hints), strict=True)
+        ]
+        found: list[list[tuple[Span, Judged | None, float]]] = []
+        for matches, own, scores in zip(listed, spans, self.search.scores(windows, spans), strict=True):
+            best = best_of(own[len(matches) :], scores[len(matches) :])
+            unlisted = [((f.start, f.end), None, f.cd_score) for f in best if f.score >= PROMISING]
+            found.append([*zip(own, matches, scores.tolist(), strict=False), *unlisted])
+        return found
 
     def unexplained(
         self, window: Window, judged: Sequence[Judged], hints: np.ndarray, least_hint: float = HINT
@@ -111,7 +106,6 @@ class Gatherer:
             if not hinted.isdisjoint(range(*span)) and taken.isdisjoint(range(*span)) and span not in listed
         ]
 
-    @torch.inference_mode()
     def read(self, windows: Sequence[Window], sources: Sequence[Sequence[tuple[Span, Judged | None]]]) -> list[Answer]:
         """An answer for each candidate of each window in turn."""
         entries = self.glossary.entries
@@ -128,19 +122,7 @@ class Gatherer:
                 self.vocabulary,
             )
         ]
-        answers: list[list[Answer]] = [[] for _ in parts]
-        waiting = sorted(range(len(parts)), key=lambda number: len(parts[number].ids))
-        while waiting:
-            size = max(PIECES_PER_PASS[self.reader.shape.device.type] // len(parts[waiting[-1]].ids), 1)
-            batch, waiting = waiting[-size:], waiting[:-size]
-            reading = self.reader([parts[number] for number in batch])
-            sense = reading.senses.argmax(1, keepdim=True)
-            fit = reading.similarity.gather(1, reading.columns.gather(1, sense))
-            numbers = torch.cat([reading.grades, reading.literal[:, None], fit], 1).tolist()
-            rows = (Answer(row[:3], row[3], row[4], n) for row, n in zip(numbers, sense[:, 0].tolist(), strict=True))
-            for number in batch:
-                answers[number] = [next(rows) for _ in parts[number].questions]
-        return [answer for own in answers for answer in own]
+        return self.reader.answers(parts)
 
     def _describe(
         self,

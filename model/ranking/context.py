@@ -2,42 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nativelike.model.glossary import Entry
-from nativelike.model.glossary.entry import PARTS_OF_SPEECH, USES
 from nativelike.model.ranking.encoder import Encoder
-from nativelike.model.text.sentences import TOKEN
-from nativelike.model.text.vocabulary import Vocabulary
+from nativelike.model.ranking.excerpts import NO_SENSE, TRAITS, Answer, Excerpt, Question
 
-REACH = 14
-"""The encoder reads this many tokens on each side of a sentence's candidates."""
-MOST_PIECES = 128
-_TRAITS = len(PARTS_OF_SPEECH) + len(USES) + 1
-
-
-@dataclass(frozen=True, slots=True)
-class Sense:
-    ids: tuple[int, ...]
-    traits: tuple[float, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """A candidate: the word pieces that it consists of, and the senses that it may have."""
-
-    pieces: tuple[int, ...]
-    senses: tuple[Sense, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Excerpt:
-    ids: tuple[int, ...]
-    questions: tuple[Question, ...]
+PIECES_PER_PASS = {"cpu": 400, "cuda": 32_000}
 
 
 @dataclass(frozen=True)
@@ -54,42 +27,10 @@ class Reading:
     """(question, sense): where each of its senses is in `similarity`, and 0 past the last."""
 
 
-@lru_cache(maxsize=10_000)
-def sense_of(entry: Entry, vocabulary: Vocabulary) -> Sense:
-    ids = vocabulary.encode(TOKEN.findall(entry.meaning.lower()), mask_names=False).ids
-    traits = [*(entry.pos == pos for pos in PARTS_OF_SPEECH), *(entry.use == use for use in USES), entry.grade == 2]
-    return Sense(ids, tuple(map(float, traits)))
-
-
-def excerpts(
-    tokens: Sequence[str], candidates: Sequence[tuple[Sequence[int], Sequence[Entry]]], vocabulary: Vocabulary
-) -> list[Excerpt]:
-    """Candidates are (token places, senses). Their questions come back in the same order."""
-    places = [place for own, _ in candidates for place in own]
-    reach = REACH
-    while True:
-        first, last = max(min(places) - reach, 0), max(places) + reach + 1
-        pieces = vocabulary.encode(tokens[first:last], mask_names=False)
-        if len(pieces.ids) + 2 <= MOST_PIECES:
-            break
-        if len(candidates) > 1:
-            return [part for candidate in candidates for part in excerpts(tokens, [candidate], vocabulary)]
-        if not reach:
-            # Even the candidate alone is too long, so keep its start.
-            return excerpts(tokens[: first + REACH], [([first], candidates[0][1])], vocabulary)
-        reach //= 2
-    questions = (
-        Question(
-            tuple(1 + i for place in own for i in range(*pieces.bounds[place - first : place - first + 2])),
-            tuple(sense_of(entry, vocabulary) for entry in senses),
-        )
-        for own, senses in candidates
-    )
-    return [Excerpt((vocabulary.opening, *pieces.ids, vocabulary.closing), tuple(questions))]
-
-
 class ContextReader(nn.Module):
     """A meaning is the mean of its words' embeddings, so any glossary's senses can be compared, at no real cost."""
+
+    name = "eager PyTorch"
 
     def __init__(self, shape: Sequence[int]) -> None:
         super().__init__()
@@ -98,15 +39,32 @@ class ContextReader(nn.Module):
         self.encoder = Encoder(*shape)
         width = shape[2]
         self.use = nn.Linear(width, width)
-        self.meaning = nn.Linear(width + _TRAITS, width)
-        self.sense_prior = nn.Linear(_TRAITS + 1, 1)
-        self.judge = nn.Sequential(nn.Linear(4 * width + _TRAITS + 1, 256), nn.GELU(), nn.Linear(256, 4))
+        self.meaning = nn.Linear(width + TRAITS, width)
+        self.sense_prior = nn.Linear(TRAITS + 1, 1)
+        self.judge = nn.Sequential(nn.Linear(4 * width + TRAITS + 1, 256), nn.GELU(), nn.Linear(256, 4))
 
     @classmethod
     def from_tensors(cls, tensors: Mapping[str, Tensor]) -> "ContextReader":
         reader = cls(tensors["shape"].tolist())
         reader.load_state_dict(tensors)
         return reader.eval().requires_grad_(False)
+
+    @torch.inference_mode()
+    def answers(self, batch: Sequence[Excerpt]) -> list[Answer]:
+        """For each question of each excerpt in turn. Excerpts of about the same length are read together."""
+        answers: list[list[Answer]] = [[] for _ in batch]
+        waiting = sorted(range(len(batch)), key=lambda number: len(batch[number].ids))
+        while waiting:
+            size = max(PIECES_PER_PASS[self.shape.device.type] // len(batch[waiting[-1]].ids), 1)
+            part, waiting = waiting[-size:], waiting[:-size]
+            reading = self([batch[number] for number in part])
+            sense = reading.senses.argmax(1, keepdim=True)
+            fit = reading.similarity.gather(1, reading.columns.gather(1, sense))
+            numbers = torch.cat([reading.grades, reading.literal[:, None], fit, sense], 1).tolist()
+            rows = (Answer(row[:3], row[3], row[4], int(row[5])) for row in numbers)
+            for number in part:
+                answers[number] = [next(rows) for _ in batch[number].questions]
+        return [answer for own in answers for answer in own]
 
     def forward(self, batch: Sequence[Excerpt]) -> Reading:
         ids = self._padded([excerpt.ids for excerpt in batch])
@@ -121,8 +79,8 @@ class ContextReader(nn.Module):
             )
 
     def _answer(self, questions: Sequence[Question], span: Tensor, ends: Tensor) -> Reading:
-        # Sense 0 is the padding, and the only sense of a candidate that no glossary lists.
-        numbers = {Sense((), (0.0,) * _TRAITS): 0}
+        # Sense 0 is also the padding.
+        numbers = {NO_SENSE: 0}
         own = self._padded([[numbers.setdefault(s, len(numbers)) for s in q.senses] for q in questions])
         ids = self._padded([sense.ids for sense in numbers])
         traits = span.new_tensor([sense.traits for sense in numbers])
@@ -148,3 +106,16 @@ class ContextReader(nn.Module):
     def _mean(vectors: Tensor, ids: Tensor) -> Tensor:
         present = (ids != 0)[..., None]
         return (vectors * present).sum(1) / present.sum(1).clamp_min(1)
+
+
+class HalfReader:
+    """The tuned reader on a GPU: the encoder's products are in float16."""
+
+    name = "PyTorch, float16"
+
+    def __init__(self, reader: ContextReader) -> None:
+        self._reader = reader
+
+    def answers(self, batch: Sequence[Excerpt]) -> list[Answer]:
+        with torch.autocast(self._reader.shape.device.type, torch.float16):
+            return self._reader.answers(batch)

@@ -3,26 +3,11 @@
 A batch's tokens are kept as one matrix with no padding, which is added only for the attention step.
 """
 
-import platform
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 DROPOUT = 0.1
-ROW_STEP = 16
-"""oneDNN compiles and keeps a kernel for each number of rows, so rows are rounded up to few numbers."""
-
-
-class _PackedLinear(nn.Module):
-    """The same float32 product through oneDNN, with the weights laid out once: up to half as fast again as MKL's."""
-
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        self.weight, self.bias = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 256), layer.bias
-
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
 
 
 class _Layer(nn.Module):
@@ -59,26 +44,14 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(width, eps=1e-12)
         self.layers = nn.ModuleList(_Layer(width, inner, heads) for _ in range(layers))
 
-    def pack(self) -> None:
-        """Switch to faster products where there are any. The encoder can then no longer be trained or moved."""
-        if self.words.is_cpu and torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64"):
-            for layer in self.layers:
-                for name, part in layer.named_children():
-                    if isinstance(part, nn.Linear):
-                        setattr(layer, name, _PackedLinear(part))
-
     def forward(self, ids: Tensor, wanted: Tensor) -> Tensor:
         """`ids` is (sentence, token), padded with 0. Gives the output at the places `wanted` of `ids.flatten()`."""
         present = ids != 0
-        places = _rounded_up(present.flatten().nonzero()[:, 0])
+        places = present.flatten().nonzero()[:, 0]
         rows = (present.flatten().cumsum(0) - 1).view_as(ids)
         padding = torch.where(present, 0, -torch.inf)[:, None, None]
         x = self.norm(self.words[ids.flatten()[places]].float() + self.positions[places % ids.shape[1]])
         x = functional.dropout(x, DROPOUT, self.training)
         for number, layer in enumerate(self.layers, 1):
-            x = layer(x, rows, padding, _rounded_up(wanted) if number == len(self.layers) else places)
-        return x[: len(wanted)]
-
-
-def _rounded_up(places: Tensor) -> Tensor:
-    return functional.pad(places, (0, -len(places) % ROW_STEP))
+            x = layer(x, rows, padding, wanted if number == len(self.layers) else places)
+        return x

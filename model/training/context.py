@@ -14,7 +14,8 @@ from torch.nn.utils.rnn import pad_sequence
 from nativelike.model.cd.ngrams import ngrams
 from nativelike.model.glossary import Entry, Glossary
 from nativelike.model.ranking import HARD, NONE
-from nativelike.model.ranking.context import MOST_PIECES, ContextReader, Excerpt, excerpts, sense_of
+from nativelike.model.ranking.context import ContextReader
+from nativelike.model.ranking.excerpts import MOST_PIECES, Excerpt, excerpts, sense_of
 from nativelike.model.ranking.features import zipf
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.training.examples import HELD_OUT_FOLDS, Example

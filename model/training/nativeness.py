@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nativelike.model.classifier import L2, NATIVE, NEUTRAL, Classifier
+from nativelike.model.classifier import Classifier
+from nativelike.model.results import L2, NATIVE, NEUTRAL
 from nativelike.model.training.corpus import TEST, TRAIN, VALIDATION, Corpus
 from nativelike.model.training.loop import Run, fit, warm_then_decay
 from nativelike.model.training.pretrained import load_pretrained

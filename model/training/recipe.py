@@ -12,11 +12,12 @@ import numpy as np
 import safetensors.torch
 import torch
 
+from nativelike.model.device import choose_device
 from nativelike.model.errors import NativelikeError
 from nativelike.model.glossary import Glossary
 from nativelike.model.labels import Labelled
 from nativelike.model.manifest import FORMAT, GLOSSARY, PINNED, Manifest
-from nativelike.model.parts import Parts, choose_device
+from nativelike.model.parts import Parts
 from nativelike.model.ranking.prior import Prior
 from nativelike.model.training import corpus as corpora
 from nativelike.model.training import ranker

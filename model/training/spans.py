@@ -21,8 +21,10 @@ from torch.nn import functional
 from nativelike.model.cd import batched, layers
 from nativelike.model.cd.ngrams import ngrams
 from nativelike.model.cd.search import OFFSET, PIECES_PER_UNIT, TrainedSearch
-from nativelike.model.classifier import NATIVE, Classifier
+from nativelike.model.classifier import Classifier
+from nativelike.model.device import Device, Weights
 from nativelike.model.evaluation import MATCHING, dice
+from nativelike.model.results import NATIVE
 from nativelike.model.text.sentences import is_word
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.training.corpus import TRAIN, Corpus
@@ -117,7 +119,8 @@ def train_spans(
 
 
 def _mine(network: SpanNetwork, sentences: Sequence[Marked], vocabulary: Vocabulary, run: Run) -> list[Marked]:
-    search = TrainedSearch(network.tensors(), run.device)
+    arrays = {name: tensor.detach().cpu().numpy() for name, tensor in network.tensors().items()}
+    search = TrainedSearch(Weights(arrays, Device(str(run.device))))
     mined = []
     for first in track(range(0, len(sentences), 256), "Searching for hard negatives"):
         batch = sentences[first : first + 256]

@@ -63,9 +63,10 @@ def _flags(results: Sequence[Result]) -> set[tuple[object, ...]]:
 
 @contextmanager
 def _eager(detector: Detector) -> Iterator[None]:
-    classifier, search = detector.parts.classifier, detector.parts.search.engine
-    classifier.eager = search.eager = True
+    for engine in detector.engines:
+        engine.eager = True
     try:
         yield
     finally:
-        classifier.eager = search.eager = False
+        for engine in detector.engines:
+            engine.eager = False

@@ -12,7 +12,7 @@ from nativelike.model.cd import reference
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.ngrams import ngrams
 from nativelike.model.cd.plan import STRIDES, span_rows
-from nativelike.model.classifier import NATIVE
+from nativelike.model.results import NATIVE
 from nativelike.workers.bench.figures import Search
 from nativelike.workers.bench.timing import Effort, Job, in_turn, repeat_for
 

@@ -61,7 +61,8 @@ def demo_roles(rate: float) -> list[Role]:
         settings = runtime.settings
         detector = Detector.load(settings.model, device=settings.device, threads=settings.threads)
         # The tuned kernels take longer to compile than they would ever save here.
-        detector.parts.classifier.eager = detector.parts.search.engine.eager = True
+        for engine in detector.engines:
+            engine.eager = True
         detector.warm_up()
         loaded.set()
         score.Scorer(runtime, detector).run()

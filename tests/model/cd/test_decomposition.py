@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nativelike.model.cd import batched, reference
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.classifier import NATIVE
+from nativelike.model.results import NATIVE
 from nativelike.model.text.prose import BARRIER
 
 quick = settings(derandomize=True, deadline=None, max_examples=12)

@@ -125,10 +125,7 @@ def test_the_encoder_computes_what_transformers_does():
     bert, ids = tiny_bert(), torch.tensor([[101, 2000, 3000, 102], [101, 4000, 102, 0]])
     ours, theirs = _from_pretrained(bert).eval().encoder, bert(ids, attention_mask=ids != 0).last_hidden_state
     wanted = torch.tensor([1, 2, 5])
-    plain = ours(ids, wanted)
-    torch.testing.assert_close(plain, theirs.flatten(0, 1)[wanted], atol=5e-3, rtol=0)
-    ours.requires_grad_(False).pack()
-    torch.testing.assert_close(ours(ids, wanted), plain, atol=1e-5, rtol=0)
+    torch.testing.assert_close(ours(ids, wanted), theirs.flatten(0, 1)[wanted], atol=5e-3, rtol=0)
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
