@@ -10,6 +10,7 @@ import numpy as np
 from nativelike.model.glossary import Entry, Glossary
 from nativelike.model.glossary.patterns import fixed_words
 from nativelike.model.logistic import logit, sigmoid
+from nativelike.model.text.folding import fold
 
 EXPRESSION_PRIOR = 0.25
 """The penalty on one expression's shift: a sure flag survives one "wrong", but not three."""
@@ -77,4 +78,4 @@ class Community:
 
 
 def _mute_key(wording: str) -> str:
-    return "".join(fixed_words(wording.lower().replace("’", "'")))
+    return "".join(fixed_words(fold(wording)))

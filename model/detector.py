@@ -11,38 +11,44 @@ from nativelike.model.cd.search import paper_rule, span_scores
 from nativelike.model.community import Community
 from nativelike.model.device import Device, is_out_of_memory
 from nativelike.model.errors import NativelikeError, TextTooLongError
+from nativelike.model.feeder import Feeder
 from nativelike.model.flagging import to_flags
 from nativelike.model.glossary import Glossary
 from nativelike.model.manifest import Manifest
 from nativelike.model.parts import Parts
+from nativelike.model.preparing import WARM_UP, Prepared
 from nativelike.model.ranking.ranker import rank
 from nativelike.model.results import LABELS, MAX_CHARACTERS, Markup, Method, Result, Sentence, WordScore
 from nativelike.model.switch import Switch
-from nativelike.model.text.sentences import Tokens, is_word, split_sentences
+from nativelike.model.text.sentences import Tokens, is_word
 from nativelike.model.timing import Stopwatch
-from nativelike.model.windows import Finding, Window
+from nativelike.model.windows import Finding, Window, Words
 
 if TYPE_CHECKING:
     import torch
-
-WINDOWS_PER_PASS = {"cpu": 512, "cuda": 8192}
-Words = tuple[str, ...]
 
 
 class Detector:
     """Not safe to share between threads."""
 
-    def __init__(self, manifest: Manifest, device: "Device | torch.device") -> None:
+    def __init__(self, manifest: Manifest, device: "Device | torch.device", preparers: int | None = 0) -> None:
         self.manifest = manifest
         self.version = manifest.version
         self.parts = Parts(manifest.folder, device)
+        self.feeder = Feeder(self.parts, preparers)
 
     @classmethod
-    def load(cls, path: Path | str | None = None, device: str = "auto", threads: int | None = None) -> "Detector":
-        """The shipped model, or the one in the folder `path`. `threads` holds for the whole process."""
+    def load(
+        cls, path: Path | str | None = None, device: str = "auto", threads: int | None = None, preparers: int | None = 0
+    ) -> "Detector":
+        """The shipped model, or the one in the folder `path`. `threads` holds for the whole process.
+
+        `preparers` are processes that prepare text while this one scores; None means two on a GPU and none on a CPU.
+        As with any use of `multiprocessing`, the main module must then be safe to import.
+        """
         manifest = Manifest.read(path)
         manifest.verify()
-        return cls(manifest, Device(device, threads))
+        return cls(manifest, Device(device, threads), preparers)
 
     @property
     def device(self) -> str:
@@ -57,7 +63,8 @@ class Detector:
         """Load every part and switch to the tuned kernels now, so that no later scan has to wait."""
         for engine in self.engines:
             engine.warm_up()
-        self.scan(["They fobbed us off with a ballpark figure."])
+        self.scan([WARM_UP])
+        self.feeder.warm_up()
 
     @property
     def fell_back(self) -> bool:
@@ -88,8 +95,8 @@ class Detector:
             if len(text) > MAX_CHARACTERS:
                 raise TextTooLongError(f"text {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
         watch = Stopwatch()
+        sentences = self.feeder.sentences(list(zip(texts, markups or [Markup.REDDIT] * len(texts), strict=True)), watch)
         with watch("text"):
-            sentences = list(map(split_sentences, texts, markups or [Markup.REDDIT] * len(texts)))
             windows = [[window for sentence in own for window in sentence.windows()] for own in sentences]
             distinct = list(dict.fromkeys(window.tokens for own in windows for window in own))
 
@@ -101,10 +108,9 @@ class Detector:
                 findings = {words: caching.decode(value) for words, value in cached if value is not None}
         fresh = sorted((words for words in distinct if words not in findings), key=len)
         outputs: dict[Words, np.ndarray] = {}
-        size = WINDOWS_PER_PASS[self.parts.device.type if self.parts.meter.full else "cpu"]
-        for part in (fresh[first : first + size] for first in range(0, len(fresh), size)):
-            for words, (y, found) in zip(part, self._find_within_memory(part, method, watch), strict=True):
-                outputs[words], findings[words] = y, found
+        for part in self.feeder.passes(fresh, method, watch):
+            for (window, _), (y, found) in zip(part, self._find_within_memory(part, method, watch), strict=True):
+                outputs[window.tokens], findings[window.tokens] = y, found
         if cache is not None and fresh:
             with watch("cache"):
                 cache.put_many({keys[words]: caching.encode(findings[words]) for words in fresh})
@@ -136,11 +142,8 @@ class Detector:
         levels = self.manifest.cd_levels if method is Method.CD else self.manifest.levels
         return levels.strict if strict else levels.default
 
-    def _windows(self, sentences: Sequence[Words]) -> list[Window]:
-        return [Window(words, self.parts.vocabulary.encode(words)) for words in sentences]
-
     def _find_within_memory(
-        self, sentences: Sequence[Words], method: Method, watch: Stopwatch
+        self, sentences: Sequence[Prepared], method: Method, watch: Stopwatch
     ) -> list[tuple[np.ndarray, list[Finding]]]:
         try:
             return self._find(sentences, method, watch)
@@ -152,16 +155,12 @@ class Detector:
         return [found for half in halves for found in self._find_within_memory(half, method, watch)]
 
     def _find(
-        self, sentences: Sequence[Words], method: Method, watch: Stopwatch
+        self, sentences: Sequence[Prepared], method: Method, watch: Stopwatch
     ) -> list[tuple[np.ndarray, list[Finding]]]:
-        parts = self.parts
-        with watch("text"):
-            windows = self._windows(sentences)
+        parts, (windows, judged) = self.parts, zip(*sentences, strict=True)
         with watch("classifier"):
             y = parts.classifier.outputs([window.pieces.ids for window in windows])
         if method is Method.DEFAULT:
-            with watch("glossary"):
-                judged = parts.prior.judge(sentences)
             candidates = parts.gatherer.gather(windows, judged, y, watch)
             with watch("ranker"):
                 findings = rank(parts.ranker, candidates)
@@ -173,7 +172,7 @@ class Detector:
         return list(zip(y, findings, strict=True))
 
     def _heat(self, own: Sequence[Tokens], method: Method) -> tuple[WordScore, ...]:
-        windows = self._windows([window.tokens for window in own])
+        windows = [Window(window.tokens, self.parts.vocabulary.encode(window.tokens)) for window in own]
         words = [[(i, i + 1) for i, token in enumerate(window.tokens) if is_word(token)] for window in own]
         paper = method is Method.PAPER
         scores = (

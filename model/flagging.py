@@ -8,6 +8,7 @@ from nativelike.model.glossary.patterns import Shape
 from nativelike.model.logistic import logit, sigmoid
 from nativelike.model.plain import replacement
 from nativelike.model.results import Flag
+from nativelike.model.text.folding import fold
 from nativelike.model.text.sentences import Tokens
 from nativelike.model.windows import Finding, without_overlap
 
@@ -45,7 +46,7 @@ def _passing(
         score, shift = finding.score, 0.0
         if community and community.verdicts:
             written = text[slice(*tokens.offsets(finding.start, finding.end))]
-            shift = community.shift(entry.form if entry else written.lower().replace("’", "'"), finding.features)
+            shift = community.shift(entry.form if entry else fold(written), finding.features)
             score = float(sigmoid(logit(score) + shift))
         doubtful = finding.doubtful if abs(shift) < DECIDED else shift < 0 and score < 0.5
         if round(score, 2) >= level and not doubtful:

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
+from nativelike.model.text.folding import fold
+
 MAX_CHARACTERS = 50_000
 LABELS = ("native", "neutral", "l2")
 NATIVE, NEUTRAL, L2 = range(3)
@@ -46,7 +48,7 @@ class Flag:
     @property
     def expression(self) -> str:
         """The name under which mutes, verdicts and counts are kept."""
-        return self.form or self.text.lower().replace("’", "'")
+        return self.form or fold(self.text)
 
     def to_dict(self, *, features: bool = False) -> dict[str, Any]:
         data = asdict(self) | {"tags": list(self.tags)}

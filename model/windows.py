@@ -10,6 +10,7 @@ from nativelike.model.text.vocabulary import Pieces
 
 T = TypeVar("T")
 Span = tuple[int, int]
+Words = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from typing import Any
 from nativelike.model import Flag, NativelikeError
 from nativelike.model.community import Community, Verdict
 from nativelike.model.glossary import Entry
+from nativelike.model.text.folding import fold
 from nativelike.stream.audit import AuditLog
 from nativelike.stream.connection import Connection
 
@@ -97,7 +98,7 @@ class StoredVerdict:
 
 
 def normal(expression: str) -> str:
-    return " ".join(expression.lower().replace("’", "'").split())
+    return " ".join(fold(expression).split())
 
 
 class Communities:

@@ -6,20 +6,15 @@ import re
 import secrets
 import time
 from dataclasses import asdict, dataclass, field
-from enum import StrEnum
 
 from nativelike.model import NativelikeError
+from nativelike.stream.access import Access
 from nativelike.stream.audit import AuditLog
 from nativelike.stream.connection import Connection
 
 PREFIX = "nl_"
 ADMIN, LOCAL = "admin", "local"
 """The names, in the audit log, of the token in the settings and of the one in a printed sign-in link."""
-
-
-class Access(StrEnum):
-    READER = "reader"
-    MODERATOR = "moderator"
 
 
 @dataclass(frozen=True, slots=True)

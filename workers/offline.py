@@ -21,9 +21,9 @@ def load_detector(settings: "Settings") -> "Detector":
     # Start-up makes a million objects that never die; searching them for cycles would add a third to it.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
-    from nativelike.model import Detector
+    from nativelike.workers.loading import detector_for
 
-    return Detector.load(settings.model, device=settings.device, threads=settings.threads)
+    return detector_for(settings)
 
 
 def open_output(path: Path) -> TextIO:

@@ -33,10 +33,9 @@ def score_role(*, until_empty: bool = False, detector: "Detector | None" = None)
     """Loads the detector that the settings name, unless it is given one."""
 
     def run(runtime: Runtime) -> None:
-        from nativelike.model import Detector
+        from nativelike.workers.loading import detector_for
 
-        settings = runtime.settings
-        loaded = detector or Detector.load(settings.model, device=settings.device, threads=settings.threads)
+        loaded = detector or detector_for(runtime.settings)
         loaded.warm_up()
         # The glossary and the libraries never die, and each search of them for cycles would stall a batch.
         gc.freeze()

@@ -35,6 +35,7 @@ max_attempts: settings
 metrics_host: settings
 metrics_port: settings
 model: settings
+preparers: settings
 queue_limit: settings
 reddit_api_url: settings
 reddit_client_id: settings

@@ -18,7 +18,8 @@ class _Direction:
 
     def __init__(self, arrays: Mapping[str, np.ndarray], stride: int, x: np.ndarray, lengths: np.ndarray) -> None:
         suffix = "_l0" if stride > 0 else "_l0_reverse"
-        self._V, self._b = arrays["lstm.weight_hh" + suffix], sum(arrays[f"lstm.bias_{k}h{suffix}"] for k in "ih")
+        self._V = arrays["lstm.weight_hh" + suffix]
+        self._b = arrays["lstm.bias_ih" + suffix] + arrays["lstm.bias_hh" + suffix]
         self._inputs, self._stride, self._lengths = x @ arrays["lstm.weight_ih" + suffix].T, stride, lengths
         hidden, rows = self._V.shape[1], sentence_rows(lengths, stride)
         self._gates, (self._cells, self.states) = self._inputs + self._b, np.empty((2, len(x), hidden), np.float32)

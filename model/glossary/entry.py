@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from nativelike.model.errors import NativelikeError
+from nativelike.model.text.folding import fold
 
 PARTS_OF_SPEECH = ("v", "n", "adj", "adv", "x")
 USES = ("always", "mixed", "rarely")
@@ -65,7 +66,7 @@ class Entry:
         if not grade:
             raise NativelikeError(f"{get('form', '')!r} has grade {row['grade']!r}; use 1 or 2")
         return cls(
-            " ".join(get("form", "").lower().replace("’", "'").split()),
+            " ".join(fold(get("form", "")).split()),
             " ".join(get("meaning", "").split()),
             get("pos", "").strip().lower() or "x",
             int(grade[1]),
@@ -79,4 +80,4 @@ class Entry:
 
 
 def _items(cell: str) -> tuple[str, ...]:
-    return tuple([item for part in cell.lower().split(";") if (item := part.strip())]) if cell else ()
+    return tuple([item for part in fold(cell).split(";") if (item := part.strip())]) if cell else ()

@@ -1,10 +1,10 @@
 """Find a glossary's expressions in a sentence, in time that does not depend on the size of the glossary."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from nativelike.model.errors import ModelError, NativelikeError
 from nativelike.model.glossary import words as lexicon
@@ -22,6 +22,7 @@ from nativelike.model.glossary.patterns import (
     shapes,
 )
 from nativelike.model.manifest import GLOSSARY, SHIPPED
+from nativelike.model.text.folding import fold
 from nativelike.model.text.sentences import TOKEN, is_word
 
 MOST_INSERTED = 2
@@ -64,15 +65,24 @@ class Match:
         return self.shape > Shape.JOINED, self.misinflected, self.inserted, self.other_article, self.unfilled
 
 
+Wording = tuple[int, str, Shape, int]
+"""An entry's number, its form or a variant, and what `shapes` says of the words that lead here."""
+Tree = dict[str | None, Any]
+"""Each word leads to the tree of what may follow it, and `_END` to the wordings that end there."""
+_END = None
+
+
 class Glossary:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = tuple(entries)
-        self._wordings: dict[tuple[str, ...], list[tuple[int, str, Shape, int]]] = defaultdict(list)
+        self._tree: Tree = {}
         for number, entry in enumerate(self.entries):
             for wording in (entry.form, *entry.variants):
                 for words, shape, missing in shapes(fixed_words(wording), verb=entry.pos == "v"):
-                    self._wordings[words].append((number, wording, shape, missing))
-        self._prefixes = {words[:n] for words in self._wordings for n in range(1, len(words))}
+                    branch = self._tree
+                    for word in words:
+                        branch = branch.setdefault(word, {})
+                    branch.setdefault(_END, []).append((number, wording, shape, missing))
 
     @classmethod
     def load(cls, folder: Path) -> "Glossary":
@@ -92,7 +102,7 @@ class Glossary:
 
     def define(self, expression: str) -> list[Entry]:
         """The senses of the longest expression in a short text, however it is inflected."""
-        text = expression.lower().replace("’", "'")
+        text = fold(expression)
         tokens = TOKEN.findall(text[:200])
         needed = {i for i, token in enumerate(tokens) if is_word(token) and token not in lexicon.FUNCTION_WORDS}
         needed -= {i for i, token in enumerate(tokens) if token.startswith("some")}
@@ -104,8 +114,8 @@ class Glossary:
     def find(self, tokens: Sequence[str]) -> list[Match]:
         """Every match in lower-case tokens, overlapping ones too, ordered by place."""
         found: dict[tuple[str, int], Match] = {}
-        for words, places in self._walk(tokens):
-            for number, wording, shape, missing in self._wordings[words]:
+        for wordings, places in self._walk(tokens):
+            for number, wording, shape, missing in wordings:
                 if match := self._fit(tokens, places, number, wording, shape, missing):
                     key = match.headword, places[-1]
                     found[key] = _merge(found[key], match) if key in found else match
@@ -116,33 +126,33 @@ class Glossary:
                 kept.append(match)
         return sorted(kept, key=lambda m: (m.start, m.end, m.headword))
 
-    def _walk(self, tokens: Sequence[str]) -> Iterator[tuple[tuple[str, ...], tuple[int, ...]]]:
-        """Word sequences of the glossary that occur in order and close together, and their places."""
-        readings = [lexicon.readings(token) for token in tokens]
-        paths: list[tuple[tuple[str, ...], tuple[int, ...]]]
-        paths = [((word,), (place,)) for place, words in enumerate(readings) for word in words]
+    def _walk(self, tokens: Sequence[str]) -> Iterator[tuple[list[Wording], tuple[int, ...]]]:
+        """The wordings whose words occur in order and close together, and the places of those words."""
+        readings, root = [lexicon.readings(token) for token in tokens], self._tree
+        paths: list[tuple[Tree, tuple[int, ...]]]
+        paths = [(root[word], (place,)) for place, words in enumerate(readings) for word in words if word in root]
         for place, token in enumerate(tokens[:-1]):
             # "fear mongering" and "fear-mongering" for "fearmongering".
             after = place + 1 + (tokens[place + 1] == "-")
-            if after < len(tokens) and (
-                after > place + 1 or not lexicon.FUNCTION_WORDS.issuperset((token, tokens[after]))
-            ):
-                paths += [((token + word,), (place, after)) for word in readings[after] if len(token) > 1]
+            for word in readings[after] if after < len(tokens) and len(token) > 1 else ():
+                if _END in (joined := root.get(token + word, ())) and (
+                    after > place + 1 or not lexicon.FUNCTION_WORDS.issuperset((token, tokens[after]))
+                ):
+                    paths.append(({_END: joined[_END]}, (place, after)))
         while paths:
-            words, places = paths.pop()
-            if words in self._wordings:
-                yield words, places
-            if words in self._prefixes and len(words) == len(places):
-                # Bounding the whole stretch keeps a sentence that repeats an idiom's words from exploding.
-                limit = min(places[-1] + WIDEST_GAP + 2, places[0] + 2 * len(words) + WIDEST_GAP + 1, len(tokens))
-                seen = set()
-                for place in range(places[-1] + 1, limit):
-                    for word in readings[place]:
-                        if word not in seen:
-                            seen.add(word)
-                            longer = (*words, word)
-                            if longer in self._prefixes or longer in self._wordings:
-                                paths.append((longer, (*places, place)))
+            branch, places = paths.pop()
+            if _END in branch:
+                yield branch[_END], places
+                if len(branch) == 1:
+                    continue
+            # Bounding the whole stretch keeps a sentence that repeats an idiom's words from exploding.
+            limit = min(places[-1] + WIDEST_GAP + 2, places[0] + 2 * len(places) + WIDEST_GAP + 1, len(tokens))
+            seen = []
+            for place in range(places[-1] + 1, limit):
+                for word in readings[place]:
+                    if word in branch and word not in seen:
+                        seen.append(word)
+                        paths.append((branch[word], (*places, place)))
 
     def _fit(
         self, tokens: Sequence[str], places: tuple[int, ...], number: int, wording: str, shape: Shape, missing: int
@@ -181,7 +191,7 @@ class Glossary:
         return Match(
             start,
             end,
-            " ".join(fixed_words(entry.form)),
+            _headword(entry.form),
             (number,),
             places,
             shape,
@@ -194,6 +204,11 @@ class Glossary:
             hyphen_added=hyphenated and "-" not in wording,
             hyphen_dropped="-" in wording and not hyphenated,
         )
+
+
+@lru_cache(maxsize=10_000)
+def _headword(form: str) -> str:
+    return " ".join(fixed_words(form))
 
 
 def _lacks(gap: Sequence[str], filling: Sequence[str]) -> bool:

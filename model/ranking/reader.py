@@ -22,6 +22,8 @@ class ReaderEngine(Switch[Reader]):
     def __init__(self, weights: Weights, *, meter: Meter | None = None) -> None:
         super().__init__(meter=meter)
         self._weights = weights
+        self.shape: list[int] = weights.arrays["shape"].tolist()
+        """The encoder's arguments."""
 
     def answers(self, batch: Sequence[Excerpt]) -> list[Answer]:
         """For each question of each excerpt in turn."""
@@ -52,7 +54,7 @@ class ReaderEngine(Switch[Reader]):
         random = np.random.default_rng(0)
 
         def ids(size: int) -> tuple[int, ...]:
-            return tuple(random.integers(1, len(self._weights.arrays["encoder.words"]), size).tolist())
+            return tuple(random.integers(1, self.shape[0], size).tolist())
 
         senses = tuple(Sense(ids(3), tuple(random.integers(2, size=TRAITS).astype(float))) for _ in range(2))
         questions = Question((1,), ()), Question((1, 2), senses[:1]), Question((2, 4), senses)

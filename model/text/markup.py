@@ -11,6 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from nativelike.model.results import Markup
+from nativelike.model.text.folding import APOSTROPHES
 from nativelike.model.text.prose import BARRIER, Prose
 
 if TYPE_CHECKING:
@@ -20,9 +21,9 @@ BREAK = "\n\n"
 
 # Reddit's API and its dumps escape bodies, some of them twice.
 _ENTITY = re.compile(r"&(?:amp;){0,2}(#\d{1,7};|#x[0-9a-f]{1,6};|[a-z]{2,8}\d{0,2};)")
-_ODD = re.compile(r"\r\n?|[‘’ʼ´“”„‐‑…\0\xa0\xad\u200b\u200c\u2060\ufeff\ufe0f\ud800-\udfff]")
+_ODD = re.compile(rf"\r\n?|[{APOSTROPHES}“”„‐‑…\0\xa0\xad\u200b\u200c\u2060\ufeff\ufe0f\ud800-\udfff]")
 _PLAIN = {
-    **dict.fromkeys("‘’ʼ´", "'"),
+    **dict.fromkeys(APOSTROPHES, "'"),
     **dict.fromkeys("“”„", '"'),
     **dict.fromkeys("‐‑", "-"),
     **dict.fromkeys(("\r\n", "\r"), "\n"),

@@ -29,6 +29,16 @@ class Vocabulary:
         self._names = frozenset((folder / "names.txt").read_text(encoding="utf-8").split())
         special = [self._tokenizer.token_to_id(token) or 0 for token in ("[UNK]", "[MASK]", "[CLS]", "[SEP]")]
         self.unknown, self.mask, self.opening, self.closing = special
+        self._remember_pieces()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_pieces"}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._remember_pieces()
+
+    def _remember_pieces(self) -> None:
         self._pieces = lru_cache(maxsize=20_000)(self._split)
 
     def is_name(self, token: str) -> bool:

@@ -30,6 +30,9 @@ class Setup:
     comments: int
     sentences_per_comment: float
     pieces_per_sentence: float
+    reader: str = ""
+    """The context reader's path."""
+    preparers: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class Pipeline:
     """The baseline, timed in turn with it."""
     stages: Mapping[str, float]
     """Milliseconds a sentence."""
+    limit: float | None = None
+    """The rate if nothing but the matrix products took time."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Worker:
     latency_samples: int
     latency_ms: Mapping[str, float]
     peak_megabytes: float | None
-    """Only Linux tells."""
+    """With its preparers. Only Linux tells."""
 
 
 @dataclass(frozen=True)
@@ -84,3 +89,4 @@ class Figures:
     scan_seconds: float
     notes: Sequence[str]
     format: int = FORMAT
+    reader_multiply_adds_per_second: float | None = None

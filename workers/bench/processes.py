@@ -63,10 +63,12 @@ def scoring_worker(settings: Settings, folder: Path) -> Iterator[subprocess.Pope
 
 
 def peak_megabytes(process: subprocess.Popen[bytes]) -> float | None:
-    """Resident memory. `getrusage` would not do: a child starts with its parent's peak."""
-    status = Path(f"/proc/{process.pid}/status")
-    found = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
-    return int(found[1]) * 1024 / 1e6 if found else None
+    """Resident memory, with that of its children. `getrusage` would not do: a child starts with its parent's peak."""
+    threads = Path(f"/proc/{process.pid}/task")
+    family = [process.pid, *(pid for file in threads.glob("*/children") for pid in file.read_text().split())]
+    files = (Path(f"/proc/{pid}/status") for pid in family)
+    sizes = [size for file in files if file.exists() for size in re.findall(r"VmHWM:\s*(\d+) kB", file.read_text())]
+    return sum(map(int, sizes)) * 1024 / 1e6 or None
 
 
 def scan_seconds(settings: Settings, folder: Path, repeats: int) -> float:

@@ -7,30 +7,32 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
 
-from nativelike.model.detector import Detector
 from nativelike.model.results import Method
-from nativelike.workers.bench import processes
+from nativelike.workers.bench import limits, processes
 from nativelike.workers.bench.corpus import Sample, batches, sentences_in
 from nativelike.workers.bench.figures import Figures, Setup
-from nativelike.workers.bench.pipeline import measure_agreement, measure_pipeline
+from nativelike.workers.bench.pipeline import measure_agreement, measure_pipeline, scan
 from nativelike.workers.bench.search import measure_search
 from nativelike.workers.bench.timing import QUICK, Effort
 from nativelike.workers.bench.worker import measure_worker
+from nativelike.workers.loading import detector_for
 from nativelike.workers.settings import Settings
 
 AGREEMENT_UNITS = {Method.DEFAULT: 40, Method.PAPER: 15, Method.CD: 15}
 
 
 def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, say: Callable[[str], None]) -> Figures:
-    """Of `given`, only the model, the device, batching and Redis's address count. With no address, it starts one."""
+    """Of `given`, only the model, the device, preparers, batching and Redis's URL count. With no URL, it starts one."""
     settings = _settings(given, len(samples))
     say("Loading the model")
-    detector = Detector.load(settings.model, device=settings.device, threads=1)
+    detector = detector_for(settings)
     detector.warm_up()
     pieces = [id_ for one in samples for words in one.sentences for id_ in detector.parts.vocabulary.encode(words).ids]
     notes = []
@@ -39,14 +41,19 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
     say("The CD search")
     search = measure_search(detector.parts.classifier, pieces, effort)
     pipelines, agreement, work = {}, {}, batches(samples, settings.batch_size)
+    peak = search.multiply_adds_per_second
+    reader_peak = limits.int16_peak() if "int16" in detector.parts.reader.path else peak
     for method in Method:
         say(f"The whole pipeline, --method {method}")
-        pipelines[method.value] = measure_pipeline(detector, method, work, effort)
+        counted = samples[: effort.comments // 10]
+        least = limits.least_seconds(detector, partial(scan, detector, counted, method=method), peak, reader_peak)
+        measured = measure_pipeline(detector, method, work, effort)
+        pipelines[method.value] = replace(measured, limit=sentences_in(counted) / least if least else None)
     for method, units in AGREEMENT_UNITS.items():
         say(f"Tuned against eager, --method {method}")
         agreement[method.value] = measure_agreement(detector, method, samples, units * effort.seconds)
     share = (time.process_time() - cpu) / (time.perf_counter() - wall)
-    if share < 0.9 and detector.device == "cpu":
+    if share < 0.9 and detector.device == "cpu" and not detector.feeder.preparers:
         notes.append(f"The machine was busy: this process had {share:.0%} of a core. The figures are unreliable.")
     if len(samples) < 5000:
         notes.append(
@@ -80,10 +87,18 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
         comments=len(samples),
         sentences_per_comment=sentences_in(samples) / len(samples),
         pieces_per_sentence=len(pieces) / sentences_in(samples),
+        reader=detector.parts.reader.path,
+        preparers=detector.feeder.preparers,
     )
     if setup.fell_back:
         notes.append("The tuned path failed its check, so the rows called tuned are eager too.")
-    return Figures(setup, search, pipelines, agreement, worker, scan_seconds, notes)
+    if setup.preparers:
+        notes.append(
+            f"Each scorer had {setup.preparers} more processes to prepare text, so it used more than one core."
+        )
+    return Figures(
+        setup, search, pipelines, agreement, worker, scan_seconds, notes, reader_multiply_adds_per_second=reader_peak
+    )
 
 
 def _settings(given: Settings, comments: int) -> Settings:
@@ -92,6 +107,7 @@ def _settings(given: Settings, comments: int) -> Settings:
             "model": given.model and given.model.resolve(),
             "device": given.device,
             "threads": 1,
+            "preparers": given.preparers,
             "batch_size": min(given.batch_size, comments),
             "batch_wait_seconds": given.batch_wait_seconds,
             "redis_password": given.redis_password if given.redis_url else None,

@@ -12,6 +12,7 @@ from typing import Any
 
 from nativelike.model.detector import Detector
 from nativelike.model.results import Result
+from nativelike.workers.loading import detector_for
 from nativelike.workers.runtime import run_process
 from nativelike.workers.score import score_role
 from nativelike.workers.settings import Settings
@@ -33,7 +34,7 @@ def _end_with_parent() -> None:
 def main() -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     settings = Settings.load()
-    detector = Forgetful.load(settings.model, device=settings.device, threads=settings.threads)
+    detector = detector_for(settings, Forgetful)
     detector.warm_up()
     print("ready", flush=True)
     run_process(settings, [score_role(detector=detector)], service=False)

@@ -1,6 +1,5 @@
 """The CD search of 20-token sentences, against the bare BiLSTM and against the arithmetic limit."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
@@ -11,8 +10,8 @@ import torch
 from nativelike.model.cd import reference
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.cd.plan import STRIDES, span_rows
 from nativelike.model.results import NATIVE
+from nativelike.workers.bench import limits as arithmetic
 from nativelike.workers.bench.figures import Search
 from nativelike.workers.bench.timing import Effort, Job, in_turn, repeat_for
 
@@ -61,19 +60,15 @@ def measure_search(engine: Engine, pieces: Sequence[int], effort: Effort) -> Sea
 
     checked = slice(0, len(SPANS), 7)
     difference = np.abs(engine.scores(sentences, spans)[checked] - list(map(by_reference, SPANS[checked].tolist())))
-    hidden, peak = network.lstm.hidden_size, _peak(device)
-    plain = 2 * (TOKENS - 1) * 4 * hidden**2
-    limits = {"tuned_plain": peak / plain, "tuned": peak / (plain + search_multiply_adds(hidden))}
+    hidden, peak = network.lstm.hidden_size, arithmetic.peak(device)
+    limits = {
+        "tuned_plain": peak * len(sentences) / arithmetic.plain_multiply_adds(sentences, hidden),
+        "tuned": peak * len(sentences) / arithmetic.search_multiply_adds(sentences, spans, hidden),
+        "tuned_scattered": peak * len(sentences) / arithmetic.search_multiply_adds(sentences, scattered, hidden),
+    }
     if device.type == "cpu":
         limits["bare"] = peak / (2 * TOKENS * 4 * BARE_HIDDEN * (BARE_INPUTS + BARE_HIDDEN))
     return Search(rates, limits, peak, float(difference.max()))
-
-
-def search_multiply_adds(hidden: int) -> int:
-    """In the products that one sentence's spans need. A row's first step needs none: it starts from zero, or a copy."""
-    spans = np.insert(SPANS, 0, 0, axis=1)
-    steps = sum(int((span_rows(np.array([TOKENS]), spans, stride, len(spans)).steps - 1).sum()) for stride in STRIDES)
-    return (3 * steps + 2 * len(spans)) * hidden**2
 
 
 def _job(sentences: float, work: Callable[[], object]) -> Job:
@@ -82,21 +77,3 @@ def _job(sentences: float, work: Callable[[], object]) -> Job:
         return sentences
 
     return run
-
-
-def _peak(device: torch.device) -> float:
-    """Multiply-adds a second: the best that any matrix product at hand reaches on this device."""
-    size, dtype = (768, torch.float32) if device.type == "cpu" else (8192, torch.float16)
-    x = torch.rand(size, size, device=device, dtype=dtype) / size
-    products = [(size**3, lambda: float((x @ x)[0, 0]))]
-    if device.type == "cpu":
-        from nativelike.model.cd.cpu_kernels import PANEL, multiply
-
-        rows, panels, out = (torch.rand(shape).numpy() for shape in ((96, 128), (32, 128, PANEL), (96, 32 * PANEL)))
-        products.append((len(rows) * panels.size, partial(multiply, rows, len(rows), panels, out)))
-    best = 0.0
-    for multiply_adds, product in products * 10:
-        started = time.perf_counter()
-        product()
-        best = max(best, multiply_adds / (time.perf_counter() - started))
-    return best

@@ -23,15 +23,18 @@ _TESTS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 def render(figures: Figures) -> str:
     setup, search = figures.setup, figures.search
     parts = [
-        f"{setup.processor}, {setup.cores} cores; device: {setup.device}; {setup.path}; torch {setup.torch}; "
-        f"model {setup.model}.\n"
+        f"{setup.processor}, {setup.cores} cores; device: {setup.device}; torch {setup.torch}; model {setup.model}.\n"
+        f"CD: {setup.path}. Context reader: {setup.reader}.\n"
         f"{setup.comments:,} comments of {setup.file}, in batches of {setup.batch_size}: "
         f"{setup.sentences_per_comment:.2f} sentences a comment, {setup.pieces_per_sentence:.1f} tokens a sentence.\n"
         + ("A quick run: one short pass of each." if setup.quick else "Medians, with the range of the repeats."),
         _table((f"{TOKENS} tokens", "Sentences/s", "Bare passes", "Of the arithmetic limit"), _search(figures)),
         f"The fastest matrix product here does {search.multiply_adds_per_second / 1e9:,.0f} billion multiply-adds a "
-        f"second.\nTuned scores differ from the reference's by up to {search.difference:.0e}.",
-        _table(("Method", "Sentences/s", "Comments/s", "Of bare speed", "Token for token"), _pipelines(figures)),
+        f"second{_reader_peak(figures)}.\nTuned scores differ from the reference's by up to {search.difference:.0e}.",
+        _table(
+            ("Method", "Sentences/s", "Comments/s", "Of bare speed", "Token for token", "Of the limit"),
+            _pipelines(figures),
+        ),
         _table(("Stage, ms a sentence", *figures.pipelines), _stages(figures)),
     ]
     if worker := figures.worker:
@@ -61,6 +64,11 @@ def _rate(rate: Rate) -> str:
     return _number(rate.median) + spread
 
 
+def _reader_peak(figures: Figures) -> str:
+    peak = figures.reader_multiply_adds_per_second
+    return f", or {peak / 1e9:,.0f} in int16" if peak and peak != figures.search.multiply_adds_per_second else ""
+
+
 def _search(figures: Figures) -> Iterator[Row]:
     rates, limits = figures.search.rates, figures.search.limits
     for name, label in SEARCH_ROWS.items():
@@ -73,7 +81,8 @@ def _pipelines(figures: Figures) -> Iterator[Row]:
     for method, own in figures.pipelines.items():
         ratio, comments = own.rate.median / own.bare.median, own.rate.median / setup.sentences_per_comment
         by_token = ratio * setup.pieces_per_sentence / TOKENS
-        yield method, _rate(own.rate), _number(comments), f"{ratio:.2f}", f"{by_token:.2f}"
+        share = f"{own.rate.median / own.limit:.0%}" if own.limit else ""
+        yield method, _rate(own.rate), _number(comments), f"{ratio:.2f}", f"{by_token:.2f}", share
 
 
 def _stages(figures: Figures) -> Iterator[Row]:

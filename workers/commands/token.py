@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from nativelike.stream.tokens import Access, Tokens
+from nativelike.stream.access import Access
 from nativelike.workers import options
 from nativelike.workers.commands import group
 
@@ -26,6 +26,7 @@ def create(
     set_: options.Set = None,
 ) -> None:
     """Print a new token. It is stored only as a hash, so it cannot be shown again."""
+    from nativelike.stream.tokens import Tokens
     from nativelike.workers.runtime import open_store
 
     with open_store(options.load_settings(config, set_, redis_url=redis_url)) as store:
@@ -34,6 +35,7 @@ def create(
 
 def list_tokens(redis_url: options.RedisUrl = None, config: options.Config = None, set_: options.Set = None) -> None:
     """Print each token's name, role and day of creation."""
+    from nativelike.stream.tokens import Tokens
     from nativelike.workers.runtime import open_store
 
     with open_store(options.load_settings(config, set_, redis_url=redis_url)) as store:
@@ -45,6 +47,7 @@ def revoke(
     name: Name, redis_url: options.RedisUrl = None, config: options.Config = None, set_: options.Set = None
 ) -> None:
     """Withdraw a token, and sign out the browsers that used it."""
+    from nativelike.stream.tokens import Tokens
     from nativelike.workers.runtime import open_store
 
     with open_store(options.load_settings(config, set_, redis_url=redis_url)) as store:

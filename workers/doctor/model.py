@@ -10,10 +10,10 @@ from nativelike.workers.settings import Settings
 
 
 def check_model(settings: Settings) -> Iterator[Finding]:
-    from nativelike.model import Detector
+    from nativelike.workers.loading import detector_for
 
     try:
-        detector = Detector.load(settings.model, device=settings.device, threads=settings.threads)
+        detector = detector_for(settings)
         detector.warm_up()
     except ModelError as error:
         remedy = "correct or unset the setting `model`" if settings.model else "install nativelike again"

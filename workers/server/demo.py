@@ -56,10 +56,9 @@ def demo_roles(rate: float) -> list[Role]:
     loaded, ingest = Event(), Ingest(DemoSource(rate)).role
 
     def load_and_score(runtime: Runtime) -> None:
-        from nativelike.model import Detector
+        from nativelike.workers.loading import detector_for
 
-        settings = runtime.settings
-        detector = Detector.load(settings.model, device=settings.device, threads=settings.threads)
+        detector = detector_for(runtime.settings)
         # The tuned kernels take longer to compile than they would ever save here.
         for engine in detector.engines:
             engine.eager = True

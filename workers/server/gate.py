@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from nativelike.stream.access import Access
 from nativelike.stream.connection import OUTAGES
-from nativelike.stream.tokens import Access
 from nativelike.workers import health, metrics
 from nativelike.workers.server.errors import REDIS_AWAY, refusal
 from nativelike.workers.server.keys import Keys

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 
+from nativelike.stream.access import Access
 from nativelike.stream.connection import Connection
 from nativelike.stream.sessions import Sessions
-from nativelike.stream.tokens import PREFIX, Access, Token, Tokens, secret_hash
+from nativelike.stream.tokens import PREFIX, Token, Tokens, secret_hash
 
 COOKIE = "nativelike_session"
 

@@ -31,6 +31,9 @@ class PipelineSettings(Area):
     model: Path | None = Field(None, description="A model folder. Default: the shipped model.")
     device: str = Field("auto", description="Where to score: auto, cpu, cuda or cuda:N.")
     threads: int | None = Field(None, ge=1, description="CPU threads for each scoring worker.")
+    preparers: int | None = Field(
+        None, ge=0, le=64, description="Processes that prepare text for each scorer. Default: 2 on a GPU, 0 on a CPU."
+    )
     metrics_host: str = Field("127.0.0.1", description="The address that serves /metrics, /healthz and /readyz.")
     metrics_port: int | None = Field(
         None, ge=0, le=65535, description="Their port. Default: 9464, or any free port if that is taken."

@@ -4,10 +4,10 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import StrictBool
 
+from nativelike.stream.access import Access
 from nativelike.stream.dead import DeadLetter
 from nativelike.stream.stats import Minute
 from nativelike.stream.store import Store
-from nativelike.stream.tokens import Access
 from nativelike.workers.server.context import Caller, Server, Stored
 from nativelike.workers.server.errors import problems
 from nativelike.workers.server.schemas import Input, Name, Output
