@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,6 +26,10 @@ from nativelike.model.windows import Finding, Window, Words
 
 if TYPE_CHECKING:
     import torch
+
+WINDOWS_PER_PAUSE = 6
+Found = tuple[np.ndarray | None, list[Finding]]
+"""Of one window: the classifier's output, unless nothing needed it, and the findings."""
 
 
 class Detector:
@@ -82,10 +86,13 @@ class Detector:
         cache: caching.Cache | None = None,
         explain: bool = False,
         on_stage: Callable[[str, float], None] | None = None,
+        sentences: bool = True,
+        pause: Callable[[], None] | None = None,
     ) -> list[Result]:
         """A result for each text. `markups` and `communities` have an item for each text too.
 
-        With a `cache`, results have no `sentences`. `on_stage` is told each stage's name and seconds.
+        With a `cache`, or with `sentences=False`, results have no `sentences`, which is faster. `on_stage` is told each
+        stage's name and seconds. `pause` is called every few sentences, and may itself scan.
         """
         if isinstance(texts, str):
             raise TypeError("scan takes a list of texts")
@@ -95,9 +102,10 @@ class Detector:
             if len(text) > MAX_CHARACTERS:
                 raise TextTooLongError(f"text {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
         watch = Stopwatch()
-        sentences = self.feeder.sentences(list(zip(texts, markups or [Markup.REDDIT] * len(texts), strict=True)), watch)
+        classify = sentences and cache is None
+        split = self.feeder.sentences(list(zip(texts, markups or [Markup.REDDIT] * len(texts), strict=True)), watch)
         with watch("text"):
-            windows = [[window for sentence in own for window in sentence.windows()] for own in sentences]
+            windows = [[window for sentence in own for window in sentence.windows()] for own in split]
             distinct = list(dict.fromkeys(window.tokens for own in windows for window in own))
 
         keys = {} if cache is None else {w: caching.cache_key(self.version, method, w) for w in distinct}
@@ -107,9 +115,13 @@ class Detector:
                 cached = zip(keys, cache.get_many(list(keys.values())), strict=True)
                 findings = {words: caching.decode(value) for words, value in cached if value is not None}
         fresh = sorted((words for words in distinct if words not in findings), key=len)
-        outputs: dict[Words, np.ndarray] = {}
-        for part in self.feeder.passes(fresh, method, watch):
-            for (window, _), (y, found) in zip(part, self._find_within_memory(part, method, watch), strict=True):
+        outputs: dict[Words, Any] = {}
+        for number, part in enumerate(self.feeder.passes(fresh, method, watch, WINDOWS_PER_PAUSE if pause else None)):
+            if pause and number:
+                pause()
+            for (window, _), (y, found) in zip(
+                part, self._find_within_memory(part, method, classify, watch), strict=True
+            ):
                 outputs[window.tokens], findings[window.tokens] = y, found
         if cache is not None and fresh:
             with watch("cache"):
@@ -119,12 +131,12 @@ class Detector:
         glossary = self.parts.glossary if method is Method.DEFAULT else Glossary(())
         with watch("flags"):
             for text, whole, own, community in zip(
-                texts, sentences, windows, communities or [None] * len(texts), strict=True
+                texts, split, windows, communities or [None] * len(texts), strict=True
             ):
                 results.append(
                     Result(
                         to_flags(text, [(w, findings[w.tokens]) for w in own], glossary, level, community),
-                        tuple(_classified(sentence, outputs) for sentence in whole) if cache is None else (),
+                        tuple(_classified(sentence, outputs) for sentence in whole) if classify else (),
                         self._heat(own, method) if explain else (),
                         tuple(dict.fromkeys(keys[w.tokens] for w in own)) if keys else (),
                     )
@@ -143,33 +155,34 @@ class Detector:
         return levels.strict if strict else levels.default
 
     def _find_within_memory(
-        self, sentences: Sequence[Prepared], method: Method, watch: Stopwatch
-    ) -> list[tuple[np.ndarray, list[Finding]]]:
+        self, sentences: Sequence[Prepared], method: Method, classify: bool, watch: Stopwatch
+    ) -> list[Found]:
         try:
-            return self._find(sentences, method, watch)
+            return self._find(sentences, method, classify, watch)
         except RuntimeError as error:
             if len(sentences) == 1 or not is_out_of_memory(error):
                 raise
         # Out here the exception, and the tensors that its frames held, are gone.
         halves = sentences[: len(sentences) // 2], sentences[len(sentences) // 2 :]
-        return [found for half in halves for found in self._find_within_memory(half, method, watch)]
+        return [found for half in halves for found in self._find_within_memory(half, method, classify, watch)]
 
-    def _find(
-        self, sentences: Sequence[Prepared], method: Method, watch: Stopwatch
-    ) -> list[tuple[np.ndarray, list[Finding]]]:
+    def _find(self, sentences: Sequence[Prepared], method: Method, classify: bool, watch: Stopwatch) -> list[Found]:
         parts, (windows, judged) = self.parts, zip(*sentences, strict=True)
-        with watch("classifier"):
-            y = parts.classifier.outputs([window.pieces.ids for window in windows])
+        y = None
+        if classify or method is Method.PAPER:
+            with watch("classifier"):
+                y = parts.classifier.outputs([window.pieces.ids for window in windows])
         if method is Method.DEFAULT:
             candidates = parts.gatherer.gather(windows, judged, y, watch)
             with watch("ranker"):
                 findings = rank(parts.ranker, candidates)
         else:
             with watch("cd"):
-                findings = (
-                    parts.search.search(windows) if method is Method.CD else paper_rule(parts.classifier, windows, y)
-                )
-        return list(zip(y, findings, strict=True))
+                if method is Method.PAPER and y is not None:
+                    findings = paper_rule(parts.classifier, windows, y)
+                else:
+                    findings = parts.search.search(windows)
+        return list(zip([None] * len(windows) if y is None else y, findings, strict=True))
 
     def _heat(self, own: Sequence[Tokens], method: Method) -> tuple[WordScore, ...]:
         windows = [Window(window.tokens, self.parts.vocabulary.encode(window.tokens)) for window in own]

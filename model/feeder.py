@@ -42,12 +42,14 @@ class Feeder:
         own = Preparer(self._parts.vocabulary, None)
         return list(self._pool.map(Preparer.split, own, texts, watch)) if self.preparers else own.split(texts, watch)
 
-    def passes(self, windows: Sequence[Words], method: Method, watch: Stopwatch) -> Iterator[list[Prepared]]:
+    def passes(
+        self, windows: Sequence[Words], method: Method, watch: Stopwatch, most: int | None = None
+    ) -> Iterator[list[Prepared]]:
         parts = self._parts
         own = Preparer(parts.vocabulary, parts.prior if method is Method.DEFAULT else None)
         # Until the switch the work is done in NumPy, and asking for the device would import torch.
         kind = parts.device.type if parts.meter.full else "cpu"
-        size = WINDOWS_PER_PASS[kind]
+        size = most or WINDOWS_PER_PASS[kind]
         if not self.preparers:
             yield from (own.prepare(windows[first : first + size], watch) for first in range(0, len(windows), size))
             return

@@ -52,7 +52,7 @@ class Parts:
 
     @cached_property
     def gatherer(self) -> Gatherer:
-        return Gatherer(self.glossary, self.vocabulary, self.search, self.reader)
+        return Gatherer(self.glossary, self.vocabulary, self.search, self.reader, self.classifier)
 
     @cached_property
     def prior(self) -> Prior:

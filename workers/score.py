@@ -14,17 +14,21 @@ from nativelike.model import Result
 from nativelike.stream.cache import SentenceCache
 from nativelike.stream.communities import LiveCommunities
 from nativelike.stream.dead import SCORING
-from nativelike.stream.queue import Job
+from nativelike.stream.queue import Job, Work
 from nativelike.stream.records import Comment, Unreadable
 from nativelike.stream.scans import ScanRequest
 from nativelike.workers import metrics
 from nativelike.workers.logs import describe
-from nativelike.workers.runtime import Role, Runtime
+from nativelike.workers.runtime import Role, Runtime, StoppedError
 
 if TYPE_CHECKING:
     from nativelike.model import Detector
 
 NAME = "score"
+LONG = 1500
+"""Characters. On a CPU a longer comment would hold up those behind it, so it gives way to them as it goes."""
+GIVE_WAY_SECONDS = 1.0
+"""After this, a long comment has waited enough."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -59,16 +63,29 @@ class Scorer:
         self._runtime.health.ready(NAME)
         log.info("scoring", extra={"model": detector.version, "device": detector.device})
         take = partial(self._consumer.take, settings.batch_size, wait=settings.batch_wait_seconds, block=0.25)
+        on_cpu = detector.device == "cpu"
         while not self._runtime.stop.is_set():
             work = self._retry(take)
-            if work.scans:
-                self._answer(work.scans)
-            if work.reclaimed:
-                self._score_suspects(work.jobs)
-            elif work.jobs:
-                self._score(work.jobs)
-            elif until_empty and not self._retry(self._store.queue.backlog):
+            # A full batch means a backlog, and then only throughput counts.
+            self._do(work, give_way=on_cpu and len(work.jobs) < settings.batch_size)
+            if until_empty and not work.jobs and not self._retry(self._store.queue.backlog):
                 return
+
+    def _do(self, work: Work, *, give_way: bool = False) -> None:
+        if work.scans:
+            self._answer(work.scans)
+        if work.reclaimed:
+            self._score_suspects(work.jobs)
+            return
+        long = [job for job in work.jobs if give_way and job.comment and len(job.comment.text) > LONG]
+        if rest := [job for job in work.jobs if job not in long]:
+            self._score(rest)
+        if long:
+            self._score(long, pause=partial(self._give_way, time.monotonic() + GIVE_WAY_SECONDS))
+
+    def _give_way(self, until: float) -> None:
+        if time.monotonic() < until and not self._runtime.stop.is_set():
+            self._do(self._retry(partial(self._consumer.take, self._runtime.settings.batch_size)))
 
     def _score_suspects(self, jobs: Sequence[Job]) -> None:
         """One at a time, so that the comment that killed a worker, if any did, takes the blame alone."""
@@ -80,12 +97,12 @@ class Scorer:
             else:
                 self._score([job])
 
-    def _score(self, jobs: Sequence[Job]) -> None:
+    def _score(self, jobs: Sequence[Job], pause: Callable[[], None] | None = None) -> None:
         comments = [job.comment for job in jobs if job.comment]
         metrics.BATCH_SIZE.observe(len(jobs))
         for job in jobs:
             metrics.QUEUE_WAIT.observe(job.waited)
-        answers = iter(self._retry(lambda: self._detect(comments, cache=self._cache)))
+        answers = iter(self._retry(lambda: self._detect(comments, cache=self._cache, sentences=False, pause=pause)))
         self._finish([(job, next(answers) if job.comment else None) for job in jobs])
 
     def _finish(self, done: Sequence[tuple[Job, Result | str | None]]) -> None:
@@ -125,10 +142,13 @@ class Scorer:
             return [
                 *self._detector.scan(texts, markups=markups, communities=communities, on_stage=_time_stage, **options)
             ]
-        except redis.RedisError:
+        except (redis.RedisError, StoppedError):
             raise
         except Exception as error:
             cause = describe(error)
+        if options.pop("pause", None):
+            # The error may have been that of the work that these gave way to.
+            return self._detect(items, **options)
         if len(items) > 1:
             half = len(items) // 2
             return self._detect(items[:half], **options) + self._detect(items[half:], **options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.ngrams import ngrams
 from nativelike.model.cd.search import HINT, TrainedSearch, best_of
 from nativelike.model.glossary import Glossary
@@ -13,7 +14,7 @@ from nativelike.model.ranking import EASY, HARD, NONE
 from nativelike.model.ranking.excerpts import Answer, excerpts
 from nativelike.model.ranking.prior import SHORTLIST, Judged
 from nativelike.model.ranking.reader import ReaderEngine
-from nativelike.model.results import L2, NATIVE
+from nativelike.model.results import L2, LABELS, NATIVE
 from nativelike.model.text.sentences import is_word
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.timing import Stopwatch
@@ -58,13 +59,19 @@ class Gatherer:
     vocabulary: Vocabulary
     search: TrainedSearch
     reader: ReaderEngine
+    classifier: Engine
 
     def gather(
-        self, windows: Sequence[Window], judged: Sequence[Sequence[Judged]], y: np.ndarray, watch: Stopwatch
+        self, windows: Sequence[Window], judged: Sequence[Sequence[Judged]], y: np.ndarray | None, watch: Stopwatch
     ) -> list[list[Candidate]]:
+        """`y` is the classifier's output. Without it, only the windows that have a candidate are classified."""
         with watch("cd"):
             hints = self.search.hints(windows)
             found = self._search(windows, judged, hints)
+        if y is None:
+            with watch("classifier"):
+                y, wanted = np.empty((len(windows), len(LABELS)), np.float32), [n for n, own in enumerate(found) if own]
+                y[wanted] = self.classifier.outputs([windows[n].pieces.ids for n in wanted])
         with watch("context"):
             readings = iter(self.read(windows, [[(span, match) for span, match, _ in own] for own in found]))
         return [

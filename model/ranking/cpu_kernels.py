@@ -14,6 +14,7 @@ from nativelike.model.cd.simd import (
     load,
     maximum,
     no_sums,
+    prefetch,
     splat,
     store,
     summing_kernel,
@@ -47,7 +48,10 @@ def multiply(x: ndarray, units: ndarray, panels: ndarray, scale_and_bias: ndarra
     for panel in range(len(panels)):
         for row in range(0, len(x), TILE):
             a = b = c = d = e = f = no_sums(), no_sums()
+            # A quiet worker's few rows would mostly wait for memory, so two tiles fetch the next panel between them.
+            ahead, column = panel + (row < 2 * TILE), LANES * (row == TILE)
             for k in range(panels.shape[1]):
+                prefetch(panels, (ahead, k, column))
                 w = load(panels, (panel, k, 0)), load(panels, (panel, k, LANES))
                 a, b, c = _add(a, x[row, k], w), _add(b, x[row + 1, k], w), _add(c, x[row + 2, k], w)
                 d, e, f = _add(d, x[row + 3, k], w), _add(e, x[row + 4, k], w), _add(f, x[row + 5, k], w)

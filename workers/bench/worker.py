@@ -13,6 +13,7 @@ import numpy as np
 
 from nativelike.model import NativelikeError
 from nativelike.model.detector import Detector
+from nativelike.stream.results import State
 from nativelike.stream.store import Store
 from nativelike.workers.bench import processes
 from nativelike.workers.bench.corpus import Batch, Sample, batches, sentences_in
@@ -42,26 +43,29 @@ class Load:
         return sum(map(sentences_in, work))
 
     def latencies(self, samples: Iterator[Sample], rate: float, total: int) -> list[float]:
-        """Poisson arrivals, for one worker, which finishes them in order.
+        """Poisson arrivals.
 
         Each is timed from when it was due, not when it was sent, so a stall on this side hides nothing.
         """
         chance, started = random.Random(0), time.perf_counter()
         due = [started + offset for offset in accumulate(chance.expovariate(rate) for _ in range(total))]
         latencies: list[float] = []
+        waiting: dict[str, float] = {}
         sent = 0
         while len(latencies) < total:
             ready = int(np.searchsorted(due, time.perf_counter()))
-            self._submit(list(islice(samples, ready - sent)))
+            waiting.update(zip(self._submit(list(islice(samples, ready - sent))), due[sent:ready], strict=True))
             sent = ready
-            finished = sent - self._backlog()
-            now = time.perf_counter()
-            latencies += [now - arrival for arrival in due[len(latencies) : finished]]
+            if self._backlog() < len(waiting):
+                statuses, now = self._store.results.statuses(list(waiting)), time.perf_counter()
+                done = [id_ for id_, status in zip(waiting, statuses, strict=True) if status.state != State.QUEUED]
+                latencies += [now - waiting.pop(id_) for id_ in done]
             time.sleep(POLL_SECONDS)
         return latencies
 
-    def _submit(self, batch: Batch) -> None:
-        self._store.queue.submit([replace(sample.comment, id=f"bench-{next(self._ids)}") for sample in batch])
+    def _submit(self, batch: Batch) -> list[str]:
+        comments = [replace(sample.comment, id=f"bench-{next(self._ids)}") for sample in batch]
+        return [receipt.id for receipt in self._store.queue.submit(comments)]
 
     def _backlog(self) -> int:
         if any(worker.poll() is not None for worker in self.workers):
@@ -79,7 +83,7 @@ def measure_worker(
     repeats = min(effort.repeats, 3)
 
     def in_process() -> int:
-        return sum(sentences_in(batch) for batch in islice(here, size) if scan(detector, batch))
+        return sum(sentences_in(batch) for batch in islice(here, size) if scan(detector, batch, sentences=False))
 
     with open_store(settings) as store, ExitStack() as stack:
         stack.callback(_wipe, store)
