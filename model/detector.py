@@ -27,7 +27,7 @@ from nativelike.model.windows import Finding, Window, Words
 if TYPE_CHECKING:
     import torch
 
-WINDOWS_PER_PAUSE = 6
+WINDOWS_PER_PAUSE = 8
 Found = tuple[np.ndarray | None, list[Finding]]
 """Of one window: the classifier's output, unless nothing needed it, and the findings."""
 

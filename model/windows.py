@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -47,7 +48,7 @@ def piece_spans(windows: Sequence[Window], spans: Sequence[Sequence[Span]]) -> n
 
 def regroup(values: np.ndarray, groups: Sequence[Sequence[object]]) -> list[np.ndarray]:
     """Cut a row for each member of each group into an array for each group."""
-    return np.split(values, np.cumsum([len(group) for group in groups])[:-1]) if groups else []
+    return [values[first:last] for first, last in pairwise(accumulate(map(len, groups), initial=0))]
 
 
 def without_overlap(best_first: Iterable[T], span: Callable[[T], Span]) -> list[T]:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from nativelike.model import Detector
 
 NAME = "score"
-LONG = 1500
+LONG = 2000
 """Characters. On a CPU a longer comment would hold up those behind it, so it gives way to them as it goes."""
 GIVE_WAY_SECONDS = 1.0
 """After this, a long comment has waited enough."""

@@ -25,34 +25,30 @@ def multiply(x: ndarray, rows: int, panels: ndarray, out: ndarray) -> None:
     """The first `rows` of `x`, times as many panels of a matrix as fit in `out`. It may go on to a whole TILE."""
     for panel in range(out.shape[1] // PANEL):
         for row in range(0, rows, TILE):
-            a0 = a1 = a2 = b0 = b1 = b2 = c0 = c1 = c2 = d0 = d1 = d2 = splat(0.0)
-            if row == rows - 1:
-                # A quiet worker's batch is often one sentence.
+            a = b = c = d = splat(0.0), splat(0.0), splat(0.0)
+            if rows - row <= 2:
+                # A quiet worker's batch is often a sentence or two.
                 for k in range(panels.shape[1]):
-                    a0 += x[row, k] * load(panels, (panel, k, 0))
-                    a1 += x[row, k] * load(panels, (panel, k, LANES))
-                    a2 += x[row, k] * load(panels, (panel, k, 2 * LANES))
-                _put(out, row, panel * PANEL, a0, a1, a2)
-                continue
-            for k in range(panels.shape[1]):
-                w0, w1 = load(panels, (panel, k, 0)), load(panels, (panel, k, LANES))
-                w2 = load(panels, (panel, k, 2 * LANES))
-                a, b, c, d = x[row, k], x[row + 1, k], x[row + 2, k], x[row + 3, k]
-                a0, a1, a2 = a0 + a * w0, a1 + a * w1, a2 + a * w2
-                b0, b1, b2 = b0 + b * w0, b1 + b * w1, b2 + b * w2
-                c0, c1, c2 = c0 + c * w0, c1 + c * w1, c2 + c * w2
-                d0, d1, d2 = d0 + d * w0, d1 + d * w1, d2 + d * w2
-            _put(out, row, panel * PANEL, a0, a1, a2)
-            _put(out, row + 1, panel * PANEL, b0, b1, b2)
-            _put(out, row + 2, panel * PANEL, c0, c1, c2)
-            _put(out, row + 3, panel * PANEL, d0, d1, d2)
+                    w = _weights(panels, panel, k)
+                    a, b = _add(a, x[row, k], w), _add(b, x[row + 1, k], w)
+            else:
+                for k in range(panels.shape[1]):
+                    w = _weights(panels, panel, k)
+                    a, b = _add(a, x[row, k], w), _add(b, x[row + 1, k], w)
+                    c, d = _add(c, x[row + 2, k], w), _add(d, x[row + 3, k], w)
+            for n, sums in enumerate((a, b, c, d)):
+                for third in range(3):
+                    store(out, (row + n, panel * PANEL + third * LANES), sums[third])
 
 
 @register_jitable(forceinline=True)
-def _put(out: ndarray, row: int, column: int, first: Any, second: Any, third: Any) -> None:
-    store(out, (row, column), first)
-    store(out, (row, column + LANES), second)
-    store(out, (row, column + 2 * LANES), third)
+def _weights(panels: ndarray, panel: int, k: int) -> Any:
+    return load(panels, (panel, k, 0)), load(panels, (panel, k, LANES)), load(panels, (panel, k, 2 * LANES))
+
+
+@register_jitable(forceinline=True)
+def _add(sums: Any, x: float, weights: Any) -> Any:
+    return sums[0] + x * weights[0], sums[1] + x * weights[1], sums[2] + x * weights[2]
 
 
 @kernel

@@ -19,7 +19,7 @@ PIECES_PER_UNIT = 4
 """Pooling divides a span's share by the sentence's length. Trained scores multiply it back, in these units."""
 OFFSET = 4
 """A trained score of this much means even odds."""
-HINT = -1.0
+HINT = -0.5
 """The default method searches only around words whose hint, a log-odds, is above this."""
 
 

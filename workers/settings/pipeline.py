@@ -26,7 +26,7 @@ class PipelineSettings(Area):
         3, ge=1, description="How many workers may die on a comment, scored alone, before it is a dead letter."
     )
     batch_size: int = Field(64, ge=1, le=4096, description="The most comments scored at once. Raise it on a GPU.")
-    batch_wait_seconds: float = Field(0.01, ge=0, description="How long a batch's first comment waits for others.")
+    batch_wait_seconds: float = Field(0.003, ge=0, description="How long a batch's first comment waits for others.")
     cache: bool = Field(True, description="Whether sentences' scores are cached in Redis.")
     model: Path | None = Field(None, description="A model folder. Default: the shipped model.")
     device: str = Field("auto", description="Where to score: auto, cpu, cuda or cuda:N.")
