@@ -27,6 +27,8 @@ from nativelike.model.windows import Finding, Window, Words
 if TYPE_CHECKING:
     import torch
 
+LONG_SCAN = 100_000
+"""Characters. So much text repays the loading of torch and the tuned kernels."""
 WINDOWS_PER_PAUSE = 8
 Found = tuple[np.ndarray | None, list[Finding]]
 """Of one window: the classifier's output, unless nothing needed it, and the findings."""
@@ -70,6 +72,11 @@ class Detector:
         self.scan([WARM_UP])
         self.feeder.warm_up()
 
+    def expect(self, characters: int) -> None:
+        """Say how much text is coming, so that a long scan uses the tuned kernels from its start, as a worker does."""
+        if characters >= LONG_SCAN:
+            self.parts.meter.fill()
+
     @property
     def fell_back(self) -> bool:
         """A tuned kernel failed its check, and the slower eager path is in use."""
@@ -101,6 +108,7 @@ class Detector:
         for number, text in enumerate(texts, 1):
             if len(text) > MAX_CHARACTERS:
                 raise TextTooLongError(f"text {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+        self.expect(sum(map(len, texts)))
         watch = Stopwatch()
         classify = sentences and cache is None
         split = self.feeder.sentences(list(zip(texts, markups or [Markup.REDDIT] * len(texts), strict=True)), watch)

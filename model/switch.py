@@ -29,6 +29,9 @@ class Meter:
     def full(self) -> bool:
         return self.spent >= 1
 
+    def fill(self) -> None:
+        self.spent = 1
+
 
 class Switch(ABC, Generic[Path]):
     """Starts on a path that is quick to load, and switches to the tuned one at `warm_up`, or after enough work."""
@@ -50,7 +53,7 @@ class Switch(ABC, Generic[Path]):
         """Switch now: load or compile the kernels, and check them."""
         if self.eager or self._settled:
             return
-        self._meter.spent = 1
+        self._meter.fill()
         # The first path's copy of the weights is not needed again, nor is the eager one's if the check passes.
         vars(self).pop("_first", None)
         eager = self._load_eager()

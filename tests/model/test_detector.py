@@ -181,6 +181,14 @@ def test_a_communitys_entries_always_match_and_its_mutes_always_hold(detector):
     ]
 
 
+@pytest.mark.parametrize("apostrophe", "’‘ʼ´")
+def test_any_apostrophe_will_do_in_an_entry_or_a_mute(detector, apostrophe):
+    entry = Entry.from_row({"form": f"Baker{apostrophe}s zorp", "meaning": "a spare loaf"})
+    text = "Keep the baker's zorp. It's only a stone's throw from here."
+    community = Community((entry,), frozenset({f"a stone{apostrophe}s throw"}))
+    assert flagged(detector, text, communities=[community]) == ["baker's zorp"]
+
+
 def test_verdicts_move_that_expressions_score_and_leaving_them_out_undoes_it(detector):
     other, flag = detector.scan([TEXT])[0].flags
 

@@ -44,3 +44,21 @@ def reference_scores(network, sentences, spans):
     from nativelike.model.cd import reference
 
     return [float(reference.decompose(network, sentences[n], start, end)[0][0]) for n, start, end in spans]
+
+
+def scattered_spans(seed):
+    """Sentences, and spans that may be repeated, empty and out of order."""
+    import numpy as np
+
+    random = np.random.default_rng(seed)
+    sentences = random_sentences(random.integers(1, 9, 5), seed=seed)
+    spans = np.array(
+        [(n, *np.sort(random.integers(len(sentences[n]) + 1, size=2))) for n in random.integers(4, size=30)]
+    )
+    return sentences, spans[np.argsort(spans[:, 0])] if seed % 2 else spans
+
+
+def weights_of(network):
+    from nativelike.model.device import Device, Weights
+
+    return Weights({name: tensor.numpy() for name, tensor in network.state_dict().items()}, Device("cpu"))

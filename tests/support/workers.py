@@ -1,9 +1,11 @@
 """Running workers, in threads and as real processes."""
 
+import json
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +25,11 @@ def detector():
     from nativelike.model import Detector
 
     return Detector.load(device="cpu", threads=1)
+
+
+def demo_texts():
+    lines = (Path(__file__).parents[2] / "workers" / "data" / "demo.jsonl").read_text("utf-8").splitlines()
+    return [json.loads(line)["text"] for line in lines]
 
 
 @pytest.fixture

@@ -4,10 +4,13 @@ from itertools import islice
 
 import pytest
 import redis
+import torch.utils.flop_counter
 
+from nativelike.model.ranking.encoder import Encoder
+from nativelike.model.ranking.excerpts import Excerpt, Question
 from nativelike.stream.records import Comment
 from nativelike.stream.store import Store
-from nativelike.workers.bench import processes
+from nativelike.workers.bench import limits, processes
 from nativelike.workers.bench.corpus import batches, distinct_samples
 from nativelike.workers.bench.timing import in_turn
 from nativelike.workers.bench.worker import Load
@@ -34,6 +37,18 @@ def test_jobs_take_turns_and_report_the_median_and_range(monkeypatch):
     done = iter([2, 20, 8, 40, 4, 60])
     rates = in_turn({"a": done.__next__, "b": done.__next__}, 3)
     assert [(rate.lowest, rate.median, rate.highest) for rate in rates.values()] == [(1, 2, 4), (10, 20, 30)]
+
+
+def test_the_arithmetic_limit_counts_the_products_that_a_method_needs(detector):
+    text, hidden = "We left at six.", 200
+    pieces = len(detector.parts.vocabulary.encode(("we", "left", "at", "six", ".")).ids)
+    plain = 2 * (pieces - 1) * 4 * hidden**2
+    assert limits.least_seconds(detector, lambda: detector.scan([text]), 1, 1) == 2 * plain
+    with torch.utils.flop_counter.FlopCounterMode(display=False) as counter:
+        Encoder(9, 9, 8, 24, 2, 3).eval()(torch.ones(1, 5, dtype=torch.long), torch.tensor([1, 2]))
+    excerpt = Excerpt((1,) * 5, (Question((1, 2), ()), Question((2,), ())))
+    linear = counter.get_flop_counts()["Global"][torch.ops.aten.addmm] // 2
+    assert limits.reader_multiply_adds([excerpt], (9, 9, 8, 24, 2, 3)) == linear
 
 
 def test_the_measured_worker_writes_to_the_cache_but_is_never_served_by_it(tmp_path):

@@ -7,6 +7,7 @@ from nativelike.model.glossary import Entry
 from nativelike.stream.records import Comment
 from nativelike.stream.scans import ScanRequest
 from nativelike.stream.store import Store
+from nativelike.workers import score
 from nativelike.workers.runtime import Runtime
 from nativelike.workers.score import score_role
 from nativelike.workers.settings import Settings
@@ -14,6 +15,7 @@ from tests.support.services import wait_for
 from tests.support.stores import everything_in
 
 TEXT = "Can you give me a ballpark figure for the repairs?"
+LONG = " ".join(f"The train on platform {n} leaves at six." for n in range(60)) + f" {TEXT}"
 
 
 def drain(store, detector, *comments, **settings):
@@ -79,6 +81,39 @@ def test_a_stop_finishes_the_batch_in_hand(store, detector):
     store.queue.submit([Comment(name, TEXT) for name in "abc"])
     runtime.run([score_role(detector=with_hook(detector, lambda texts: runtime.stop.set()))])
     assert (len(list(store.results)), store.queue.backlog()) == (2, 1)
+
+
+def test_a_long_comment_gives_way_to_those_beside_and_behind_it(store, detector, monkeypatch):
+    monkeypatch.setattr(score, "GIVE_WAY_SECONDS", 600)
+    stored_first = []
+
+    def watch(texts):
+        if texts == [LONG]:
+            store.queue.submit([Comment("behind", TEXT)])
+        stored_first.append([result.comment.id for result in store.results])
+
+    found = drain(store, with_hook(detector, watch), Comment("long", LONG), Comment("beside", TEXT))
+    assert stored_first == [[], ["beside"], ["beside"]]
+    assert found == {"long": ["ballpark figure"], "beside": ["ballpark figure"], "behind": ["ballpark figure"]}
+
+
+def test_in_a_backlog_a_long_comment_stays_in_its_batch(store, detector):
+    batches = []
+    drain(store, with_hook(detector, batches.append), Comment("a", LONG), Comment("b", TEXT), batch_size=2)
+    assert batches == [[LONG, TEXT]]
+
+
+def test_a_long_comment_is_not_blamed_for_one_that_it_gave_way_to(store, detector, monkeypatch):
+    monkeypatch.setattr(score, "GIVE_WAY_SECONDS", 600)
+
+    def choke(texts):
+        if texts == [LONG]:
+            store.queue.submit([Comment("b", "Zebras")])
+        elif "Zebras" in texts:
+            raise RuntimeError
+
+    assert list(drain(store, with_hook(detector, choke), Comment("a", LONG))) == ["a"]
+    assert [letter.id for letter in store.dead] == ["b"]
 
 
 def test_a_scan_goes_ahead_of_the_backlog_and_is_not_kept(store, detector, start_roles):

@@ -66,6 +66,7 @@ def scan(
     faults.report(errors)
     community = Community(tuple(entries))
     detector = load_detector(options.load_settings(config, set_, model=model, device=device))
+    detector.expect(sum(Path(path).stat().st_size for path in paths if path != "-"))
     from nativelike.workers.views import heat_map
 
     total = flagged = 0

@@ -6,7 +6,7 @@ import torch
 from nativelike.model.cd import cpu, simd
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.plan import STRIDES, span_rows
-from tests.support.kernels import every_span, random_network, random_sentences, reference_scores
+from tests.support.kernels import every_span, random_network, random_sentences, reference_scores, scattered_spans
 
 
 def tuned(network):
@@ -42,13 +42,7 @@ def test_any_size_of_network_agrees_with_the_reference(hidden, width):
 @pytest.mark.parametrize("seed", range(8))
 def test_scattered_repeated_empty_and_unordered_spans_agree_with_the_reference(seed, monkeypatch):
     monkeypatch.setattr(cpu, "GROUP_ROWS", 1 + seed)
-    random = np.random.default_rng(seed)
-    network, sentences = random_network(seed=seed), random_sentences(random.integers(1, 9, 5), seed=seed)
-    spans = np.array(
-        [(n, *np.sort(random.integers(len(sentences[n]) + 1, size=2))) for n in random.integers(4, size=30)]
-    )
-    if seed % 2:
-        spans = spans[np.argsort(spans[:, 0])]
+    network, (sentences, spans) = random_network(seed=seed), scattered_spans(seed)
     expected = reference_scores(network, sentences, spans)
     assert tuned(network).scores(sentences, spans) == pytest.approx(expected, abs=1e-5)
 
