@@ -8,7 +8,7 @@ from typing import Protocol
 
 from nativelike.model.windows import Finding
 
-FORMAT = 1
+FORMAT = 2
 """Part of every key. Raise it when findings change for the same model files, so that old values go unused."""
 
 
