@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nativelike.model import cache as caching
-from nativelike.model.cd.search import paper_rule, span_scores
+from nativelike.model.cd.search import span_scores
 from nativelike.model.community import Community
-from nativelike.model.device import Device, is_out_of_memory
+from nativelike.model.device import Device
 from nativelike.model.errors import NativelikeError, TextTooLongError
 from nativelike.model.feeder import Feeder
 from nativelike.model.flagging import to_flags
 from nativelike.model.glossary import Glossary
 from nativelike.model.manifest import Manifest
+from nativelike.model.methods import find
 from nativelike.model.parts import Parts
-from nativelike.model.preparing import WARM_UP, Prepared
-from nativelike.model.ranking.ranker import rank
+from nativelike.model.preparing import WARM_UP
 from nativelike.model.results import LABELS, MAX_CHARACTERS, Markup, Method, Result, Sentence, WordScore
 from nativelike.model.switch import Switch
 from nativelike.model.text.sentences import Tokens, is_word
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 LONG_SCAN = 100_000
 """Characters. So much text repays the loading of torch and the tuned kernels."""
 WINDOWS_PER_PAUSE = 8
-Found = tuple[np.ndarray | None, list[Finding]]
-"""Of one window: the classifier's output, unless nothing needed it, and the findings."""
 
 
 class Detector:
@@ -123,14 +121,13 @@ class Detector:
                 cached = zip(keys, cache.get_many(list(keys.values())), strict=True)
                 findings = {words: caching.decode(value) for words, value in cached if value is not None}
         fresh = sorted((words for words in distinct if words not in findings), key=len)
-        outputs: dict[Words, Any] = {}
+        outputs: dict[Words, np.ndarray] = {}
         for number, part in enumerate(self.feeder.passes(fresh, method, watch, WINDOWS_PER_PAUSE if pause else None)):
             if pause and number:
                 pause()
-            for (window, _), (y, found) in zip(
-                part, self._find_within_memory(part, method, classify, watch), strict=True
-            ):
-                outputs[window.tokens], findings[window.tokens] = y, found
+            found, classified = find(self.parts, part, method, watch, classify=classify)
+            findings |= found
+            outputs |= classified
         if cache is not None and fresh:
             with watch("cache"):
                 cache.put_many({keys[words]: caching.encode(findings[words]) for words in fresh})
@@ -161,36 +158,6 @@ class Detector:
             return 0.0
         levels = self.manifest.cd_levels if method is Method.CD else self.manifest.levels
         return levels.strict if strict else levels.default
-
-    def _find_within_memory(
-        self, sentences: Sequence[Prepared], method: Method, classify: bool, watch: Stopwatch
-    ) -> list[Found]:
-        try:
-            return self._find(sentences, method, classify, watch)
-        except RuntimeError as error:
-            if len(sentences) == 1 or not is_out_of_memory(error):
-                raise
-        # Out here the exception, and the tensors that its frames held, are gone.
-        halves = sentences[: len(sentences) // 2], sentences[len(sentences) // 2 :]
-        return [found for half in halves for found in self._find_within_memory(half, method, classify, watch)]
-
-    def _find(self, sentences: Sequence[Prepared], method: Method, classify: bool, watch: Stopwatch) -> list[Found]:
-        parts, (windows, judged) = self.parts, zip(*sentences, strict=True)
-        y = None
-        if classify or method is Method.PAPER:
-            with watch("classifier"):
-                y = parts.classifier.outputs([window.pieces.ids for window in windows])
-        if method is Method.DEFAULT:
-            candidates = parts.gatherer.gather(windows, judged, y, watch)
-            with watch("ranker"):
-                findings = rank(parts.ranker, candidates)
-        else:
-            with watch("cd"):
-                if method is Method.PAPER and y is not None:
-                    findings = paper_rule(parts.classifier, windows, y)
-                else:
-                    findings = parts.search.search(windows)
-        return list(zip([None] * len(windows) if y is None else y, findings, strict=True))
 
     def _heat(self, own: Sequence[Tokens], method: Method) -> tuple[WordScore, ...]:
         windows = [Window(window.tokens, self.parts.vocabulary.encode(window.tokens)) for window in own]

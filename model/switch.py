@@ -15,7 +15,7 @@ class Named(Protocol):
     def name(self) -> str: ...
 
 
-Path = TypeVar("Path", bound=Named)
+P = TypeVar("P", bound=Named)
 
 
 class Meter:
@@ -33,7 +33,7 @@ class Meter:
         self.spent = 1
 
 
-class Switch(ABC, Generic[Path]):
+class Switch(ABC, Generic[P]):
     """Starts on a path that is quick to load, and switches to the tuned one at `warm_up`, or after enough work."""
 
     def __init__(self, *, eager: bool = False, meter: Meter | None = None) -> None:
@@ -42,7 +42,7 @@ class Switch(ABC, Generic[Path]):
         self.fell_back = False
         """The tuned path failed its check against the eager one, which is in use instead."""
         self._meter = meter or Meter()
-        self._settled: Path | None = None
+        self._settled: P | None = None
 
     @property
     def path(self) -> str:
@@ -68,7 +68,7 @@ class Switch(ABC, Generic[Path]):
             log.warning("the tuned path failed its check; using the slower eager path", extra={"cause": cause})
         self._settled, self.fell_back = eager if cause else tuned, bool(cause)
 
-    def _choose(self, cost: float) -> Path:
+    def _choose(self, cost: float) -> P:
         """The path for work that would fill this much of the meter."""
         if not self.eager:
             self._meter.spent += cost
@@ -77,27 +77,27 @@ class Switch(ABC, Generic[Path]):
         return self._current
 
     @property
-    def _current(self) -> Path:
+    def _current(self) -> P:
         return self._eager if self.eager else self._settled or self._first
 
     @cached_property
-    def _eager(self) -> Path:
+    def _eager(self) -> P:
         return self._load_eager()
 
     @cached_property
-    def _first(self) -> Path:
+    def _first(self) -> P:
         return self._load_first()
 
     @abstractmethod
-    def _load_first(self) -> Path: ...
+    def _load_first(self) -> P: ...
 
     @abstractmethod
-    def _load_eager(self) -> Path: ...
+    def _load_eager(self) -> P: ...
 
     @abstractmethod
-    def _load_tuned(self, eager: Path) -> tuple[Path, float]:
+    def _load_tuned(self, eager: P) -> tuple[P, float]:
         """Also the greatest difference from the eager path that is rounding, not a fault. Relative above 1."""
 
     @abstractmethod
-    def _sample(self, path: Path) -> np.ndarray:
+    def _sample(self, path: P) -> np.ndarray:
         """The path's results on a fixed input."""

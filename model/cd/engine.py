@@ -23,7 +23,7 @@ STEP_OVERHEAD = 20
 """What each turn of the loop costs before the switch, in such steps, however few rows it has."""
 
 
-class Path(Protocol):
+class CdPath(Protocol):
     """`Light` returns arrays, and `Eager` and `Tuned` return tensors."""
 
     name: str
@@ -35,7 +35,7 @@ class Path(Protocol):
     def scores(self, sentences: Sentences, spans: np.ndarray) -> Any: ...
 
 
-class Engine(Switch[Path]):
+class Engine(Switch[CdPath]):
     """Stored weights start on the light path, and a torch module on the eager one.
 
     The weights must not change afterwards. Sentences must not be empty.
@@ -85,27 +85,27 @@ class Engine(Switch[Path]):
             raise IndexError("a span is not within its sentence")
         return _array(self._path_for(lengths).scores(sentences, spans))
 
-    def _path_for(self, steps: np.ndarray) -> Path:
+    def _path_for(self, steps: np.ndarray) -> CdPath:
         """For rows that have these many steps to take."""
         if not steps.all():
             raise ValueError("a sentence is empty")
         return self._choose(int(steps.sum() + STEP_OVERHEAD * steps.max()) / max(WORTH_SWITCHING, 1))
 
-    def _load_first(self) -> Path:
+    def _load_first(self) -> CdPath:
         return Light(self._given.arrays) if isinstance(self._given, Weights) else self._eager
 
-    def _load_eager(self) -> Path:
+    def _load_eager(self) -> CdPath:
         from nativelike.model.cd.eager import Eager
 
         return Eager(self.network)
 
-    def _load_tuned(self, eager: Path) -> tuple[Path, float]:
+    def _load_tuned(self, eager: CdPath) -> tuple[CdPath, float]:
         from nativelike.model.cd.tuned import Tuned
 
         kernels = _kernels(self.network)
         return Tuned(self.network, kernels), kernels.tolerance
 
-    def _sample(self, path: Path) -> np.ndarray:
+    def _sample(self, path: CdPath) -> np.ndarray:
         """It has shared starts and ragged lengths."""
         random = np.random.default_rng(0)
         sentences = [random.integers(len(self.network.embeddings), size=size).tolist() for size in (7, 1, 12, 2, 7)]

@@ -19,6 +19,8 @@ TOLERANCE = 0.05
 
 
 class ReaderEngine(Switch[Reader]):
+    """The tuned path is int16 on a CPU with AVX2, float16 on a GPU, and otherwise the eager one."""
+
     def __init__(self, weights: Weights, *, meter: Meter | None = None) -> None:
         super().__init__(meter=meter)
         self._weights = weights

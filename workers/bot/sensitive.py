@@ -4,7 +4,6 @@ import re
 
 from nativelike.model import Flag
 from nativelike.model.glossary import Entry
-from nativelike.model.text.folding import fold
 
 _SENSITIVE = re.compile(
     r"""\b(?:
@@ -35,7 +34,7 @@ _RUDE_MEANING = re.compile(
 
 
 def is_sensitive(text: str) -> bool:
-    return _SENSITIVE.search(fold(text)) is not None
+    return _SENSITIVE.search(text.replace("’", "'")) is not None
 
 
 def may_offend(sense: Flag | Entry) -> bool:
