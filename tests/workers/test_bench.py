@@ -37,6 +37,8 @@ def test_jobs_take_turns_and_report_the_median_and_range(monkeypatch):
     done = iter([2, 20, 8, 40, 4, 60])
     rates = in_turn({"a": done.__next__, "b": done.__next__}, 3)
     assert [(rate.lowest, rate.median, rate.highest) for rate in rates.values()] == [(1, 2, 4), (10, 20, 30)]
+    done = iter([2, 20, 8, 40])
+    assert [rate.median for rate in in_turn({"a": done.__next__, "b": done.__next__}, 1, turns=2).values()] == [2.5, 15]
 
 
 def test_the_arithmetic_limit_counts_the_products_that_a_method_needs(detector):

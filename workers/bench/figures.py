@@ -77,6 +77,8 @@ class Worker:
     latency_ms: Mapping[str, float]
     peak_megabytes: float | None
     """With its preparers. Only Linux tells."""
+    stolen: float = 0.0
+    """The share of a core that a virtual machine's host withheld while latency was measured."""
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,9 @@ def measure_pipeline(detector: Detector, method: Method, work: Iterator[Batch], 
     repeat_for(2 * effort.seconds, job)()
     seconds.clear()
     sentences = 0
-    jobs = {"bare": repeat_for(effort.seconds / 2, bare_lstm()), "scan": repeat_for(2 * effort.seconds, job)}
-    rates = in_turn(jobs, effort.repeats)
+    turn = 2 * effort.seconds / effort.turns
+    jobs = {"bare": repeat_for(turn / 4, bare_lstm()), "scan": repeat_for(turn, job)}
+    rates = in_turn(jobs, effort.repeats, effort.turns)
     stages = {stage: 1000 * taken / max(sentences, 1) for stage, taken in seconds.items()}
     return Pipeline(rates["scan"], rates["bare"], stages)
 

@@ -92,6 +92,8 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
     )
     if setup.fell_back:
         notes.append("The tuned path failed its check, so the rows called tuned are eager too.")
+    if worker and worker.stolen >= 0.02:
+        notes.append(f"The host withheld {worker.stolen:.0%} of a core while latency was measured, which raises it.")
     if setup.preparers:
         notes.append(
             f"Each scorer had {setup.preparers} more processes to prepare text, so it used more than one core."

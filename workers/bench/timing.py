@@ -2,8 +2,9 @@
 
 import statistics
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from nativelike.workers.bench.figures import Rate
 
@@ -18,9 +19,11 @@ class Effort:
     """The unit of every measurement's length, so that a run takes about as long on any machine."""
     comments: int
     """The most that are used."""
+    turns: int = 1
+    """That a method takes with the baseline in each repeat."""
 
 
-FULL = Effort(repeats=5, seconds=0.6, comments=10_000)
+FULL = Effort(repeats=5, seconds=0.6, comments=10_000, turns=5)
 QUICK = Effort(repeats=1, seconds=0.15, comments=1000)
 
 
@@ -37,11 +40,28 @@ def repeat_for(seconds: float, job: Job) -> Job:
     return run
 
 
-def in_turn(jobs: Mapping[str, Job], repeats: int) -> dict[str, Rate]:
-    """Jobs take turns, so that a machine whose speed drifts moves them all alike. Warm them up first."""
+def in_turn(jobs: Mapping[str, Job], repeats: int, turns: int = 1) -> dict[str, Rate]:
+    """Jobs take `turns` turns in each repeat, so that a machine whose speed drifts moves them all alike.
+
+    Warm them up first.
+    """
     rates: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(repeats):
-        for name, job in jobs.items():
+        done, taken = dict.fromkeys(jobs, 0.0), dict.fromkeys(jobs, 0.0)
+        for name in [*jobs] * turns:
             started = time.perf_counter()
-            rates[name].append(job() / (time.perf_counter() - started))
-    return {name: Rate(statistics.median(own), min(own), max(own)) for name, own in rates.items()}
+            done[name] += jobs[name]()
+            taken[name] += time.perf_counter() - started
+        for name in jobs:
+            rates[name].append(done[name] / taken[name])
+    return {name: rate_of(own) for name, own in rates.items()}
+
+
+def rate_of(repeats: Sequence[float]) -> Rate:
+    return Rate(statistics.median(repeats), min(repeats), max(repeats))
+
+
+def stolen_seconds() -> float:
+    """How long, since it started, this virtual machine's cores have waited for their host. Only Linux tells."""
+    counters = Path("/proc/stat")
+    return int(counters.read_text().split()[8]) / 100 if counters.exists() else 0.0

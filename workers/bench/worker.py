@@ -19,7 +19,7 @@ from nativelike.workers.bench import processes
 from nativelike.workers.bench.corpus import Batch, Sample, batches, sentences_in
 from nativelike.workers.bench.figures import Rate, Worker
 from nativelike.workers.bench.pipeline import scan
-from nativelike.workers.bench.timing import Effort, in_turn
+from nativelike.workers.bench.timing import Effort, in_turn, rate_of, stolen_seconds
 from nativelike.workers.runtime import open_store
 from nativelike.workers.settings import Settings
 
@@ -32,7 +32,7 @@ class Load:
 
     def __init__(self, store: Store) -> None:
         self.workers: list[subprocess.Popen[bytes]] = []
-        self._store, self._ids = store, count()
+        self._store, self._ids, self._chance = store, count(), random.Random(0)
 
     def drain(self, work: Sequence[Batch]) -> int:
         """Submit everything, and wait for the last result."""
@@ -47,8 +47,8 @@ class Load:
 
         Each is timed from when it was due, not when it was sent, so a stall on this side hides nothing.
         """
-        chance, started = random.Random(0), time.perf_counter()
-        due = [started + offset for offset in accumulate(chance.expovariate(rate) for _ in range(total))]
+        started = time.perf_counter()
+        due = [started + offset for offset in accumulate(self._chance.expovariate(rate) for _ in range(total))]
         latencies: list[float] = []
         waiting: dict[str, float] = {}
         sent = 0
@@ -98,17 +98,24 @@ def measure_worker(
 
         add_worker()
         in_process()
-        rates = in_turn({"in_process": in_process, "one": drain}, repeats)
-        offered = rates["one"].median / per_comment / 2
-        total = max(10, round(40 * effort.seconds * offered))
-        latencies = np.array(load.latencies(chain.from_iterable(there), offered, total)) * 1000
+        rounds, stream = [], chain.from_iterable(there)
+        latencies: list[float] = []
+        stolen = elapsed = 0.0
+        for _ in range(repeats):
+            # The load is half of the speed just measured, as that of a shared machine drifts.
+            rounds.append(in_turn({"in_process": in_process, "one": drain}, 1))
+            rate = rounds[-1]["one"].median / per_comment / 2
+            before, started = stolen_seconds(), time.perf_counter()
+            latencies += load.latencies(stream, rate, max(10, round(45 / repeats * effort.seconds * rate)))
+            stolen, elapsed = stolen + stolen_seconds() - before, elapsed + time.perf_counter() - started
         peak = processes.peak_megabytes(load.workers[0])
         add_worker()
         two = in_turn({"two": drain}, repeats)["two"]
         if dead := store.dead.count():
             raise NativelikeError(f"{dead:,} comments could not be scored")
-    percentiles = {f"p{p}": float(np.percentile(latencies, p)) for p in PERCENTILES}
-    return Worker(rates["in_process"], rates["one"], two, offered, total, percentiles, peak)
+    alone, one = (rate_of([rates[name].median for rates in rounds]) for name in ("in_process", "one"))
+    percentiles = {f"p{p}": 1000 * float(np.percentile(latencies, p)) for p in PERCENTILES}
+    return Worker(alone, one, two, one.median / per_comment / 2, len(latencies), percentiles, peak, stolen / elapsed)
 
 
 def _wipe(store: Store) -> None:
