@@ -20,7 +20,7 @@ class Effort:
     comments: int
     """The most that are used."""
     turns: int = 1
-    """That a method takes with the baseline in each repeat."""
+    """That a method or a worker takes, in each repeat, with what it is compared with."""
 
 
 FULL = Effort(repeats=5, seconds=0.6, comments=10_000, turns=5)

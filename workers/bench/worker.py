@@ -39,7 +39,7 @@ class Load:
         for batch in work:
             self._submit(batch)
         while self._backlog():
-            time.sleep(5 * POLL_SECONDS)
+            time.sleep(2 * POLL_SECONDS)
         return sum(map(sentences_in, work))
 
     def latencies(self, samples: Iterator[Sample], rate: float, total: int) -> list[float]:
@@ -78,7 +78,7 @@ def measure_worker(
 ) -> Worker:
     """`expected` is the speed in this process, which sets the size of a pass. The settings' prefix is wiped."""
     per_comment = sentences_in(samples) / len(samples)
-    size = max(1, round(6 * effort.seconds * expected.median / per_comment / settings.batch_size))
+    size = max(1, round(8 * effort.seconds / effort.turns * expected.median / per_comment / settings.batch_size))
     here, there = tee(batches(samples, settings.batch_size))
     repeats = min(effort.repeats, 3)
 
@@ -94,23 +94,25 @@ def measure_worker(
 
         def add_worker() -> None:
             load.workers.append(stack.enter_context(processes.scoring_worker(settings, folder)))
-            drain()
+            for _ in range(effort.turns):
+                drain()
 
         add_worker()
-        in_process()
+        for _ in range(effort.turns):
+            in_process()
         rounds, stream = [], chain.from_iterable(there)
         latencies: list[float] = []
         stolen = elapsed = 0.0
         for _ in range(repeats):
             # The load is half of the speed just measured, as that of a shared machine drifts.
-            rounds.append(in_turn({"in_process": in_process, "one": drain}, 1))
+            rounds.append(in_turn({"in_process": in_process, "one": drain}, 1, effort.turns))
             rate = rounds[-1]["one"].median / per_comment / 2
             before, started = stolen_seconds(), time.perf_counter()
             latencies += load.latencies(stream, rate, max(10, round(45 / repeats * effort.seconds * rate)))
             stolen, elapsed = stolen + stolen_seconds() - before, elapsed + time.perf_counter() - started
         peak = processes.peak_megabytes(load.workers[0])
         add_worker()
-        two = in_turn({"two": drain}, repeats)["two"]
+        two = in_turn({"two": drain}, repeats, effort.turns)["two"]
         if dead := store.dead.count():
             raise NativelikeError(f"{dead:,} comments could not be scored")
     alone, one = (rate_of([rates[name].median for rates in rounds]) for name in ("in_process", "one"))
