@@ -7,9 +7,10 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import cpu_kernels as kernels
+from nativelike.model.cd import int16
 from nativelike.model.cd.aligned import empty, round_up, zeros
 from nativelike.model.cd.plan import STRIDES, sentence_rows, span_rows
-from nativelike.model.cd.simd import LANES
+from nativelike.model.cd.simd import FAST_INT16, LANES
 from nativelike.model.classifier import Classifier
 
 TABLE_ROWS = 4096
@@ -27,6 +28,10 @@ class _Direction:
         self.width = round_up(self.hidden, LANES)
         self.columns = round_up(4 * self.width, kernels.PANEL)
         self.W, self.V = self._panels(W), self._panels(V)
+        gates = zeros(3, self.width, self.width)
+        gates[:, : self.hidden, : self.hidden] = V.view(4, self.hidden, -1)[:3].numpy()
+        self.rounded = int16.Linear(gates.reshape(-1, self.width), zeros(3 * self.width))
+        """V of the three gates that spans need."""
         b = b.view(4, -1)
         self.bias = zeros(7, self.width)
         """b of the four gates, then phi(b) of the first three."""
@@ -43,7 +48,7 @@ class _Direction:
 
     def work(self, rows: int, columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Zeroed room for the recurrent product, h, the cell and the sum of h."""
-        rows = round_up(rows, kernels.TILE)
+        rows = max(round_up(rows, kernels.TILE), round_up(rows, int16.TILE))
         h, cell, total = zeros(3, rows, self.width)
         return zeros(rows, columns), h, cell, total
 
@@ -80,8 +85,8 @@ class _Projections:
 class CpuKernels:
     """Safe to call from several threads, which run side by side."""
 
-    name = f"Numba, {LANES} float32 lanes"
-    tolerance = 1e-3
+    name = f"Numba, {LANES} float32 lanes" + ", spans in int16" * FAST_INT16
+    tolerance = 5e-3
     tokens_per_part = 1024
     spans_per_part = 4096
 
@@ -105,12 +110,12 @@ class CpuKernels:
         betas, wholes = [], []
         for which, weights in enumerate(self._weights(ids)):
             wholes.append(self._plain(which, weights, lengths, trace=trace))
-            rows = span_rows(lengths, spans, STRIDES[which], GROUP_ROWS)
+            rows, direction = span_rows(lengths, spans, STRIDES[which], GROUP_ROWS), self._directions[which]
             totals = np.empty((len(rows.steps), self._hidden), np.float32)
             for group in map(slice, rows.groups, rows.groups[1:]):
                 own = rows.stop[group], rows.steps[group], rows.after[group], rows.parent[group] - group.start
-                work = self._directions[which].work(len(own[0]), 3 * self._width)
-                kernels.span_pass(weights, STRIDES[which], own, work, trace)
+                work = direction.work(len(own[0]), direction.rounded.columns)
+                kernels.span_pass(weights, STRIDES[which], own, work, trace, direction.rounded.operands(len(own[0])))
                 totals[group] = work[3][: len(own[0]), : self._hidden]
             betas.append(totals[rows.of_span])
         return torch.from_numpy(np.concatenate(betas, 1)), torch.from_numpy(np.concatenate(wholes, 1))

@@ -9,7 +9,8 @@ from typing import Any
 from numba.extending import register_jitable
 from numpy import ndarray
 
-from nativelike.model.cd.simd import LANES, kernel, load, sigmoid, splat, store, tanh
+from nativelike.model.cd import int16
+from nativelike.model.cd.simd import FAST_INT16, LANES, kernel, load, sigmoid, splat, store, tanh
 
 TILE = 4
 PANEL = 3 * LANES
@@ -100,15 +101,19 @@ def span_pass(
     rows: tuple[ndarray, ndarray, ndarray, ndarray],
     work: tuple[ndarray, ndarray, ndarray, ndarray],
     trace: ndarray,
+    rounded: tuple[ndarray, ...],
 ) -> None:
-    """Adds each row's beta_h to `total`. The names are those of `batched`."""
+    """Adds each row's beta_h to `total`. The names are those of `batched`. `rounded` is V as `int16` operands."""
     V, bias, table, slots = weights
     stop, steps, after, parent = rows
     product, beta_h, beta_c, total = work
     width = beta_h.shape[1]
     live = 0
     for left in range(steps[0], 0, -1):
-        multiply(beta_h, live, V, product)
+        if not FAST_INT16:
+            multiply(beta_h, live, V, product)
+        elif live:
+            int16.apply(rounded, beta_h[:live], product)
         while live < len(steps) and steps[live] >= left:
             source = parent[live]
             if source >= 0:

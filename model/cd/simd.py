@@ -22,14 +22,15 @@ FAST_INT16 = "+avx2" in _FEATURES
 """`add_products` outruns float32."""
 _REGISTER = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
-_SOURCE = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
+_SHARED = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("simd.py", "int16.py"))
+_SOURCE = hashlib.sha256(_SHARED).hexdigest()[:8]
 _intrinsic: Callable[..., Any] = intrinsic
 """Numba's own annotation makes the result impossible to call."""
 
 
 def kernel(function: Callable[..., None], **options: Any) -> Any:
     """Compile at the first call, and keep the machine code on disk if there is anywhere to write it."""
-    # Numba notices a change to the kernel's own file, but not to this one.
+    # Numba notices a change to the kernel's own file, but not to those that it calls.
     function.__qualname__ += f"_{_SOURCE}"
     try:
         return njit(nogil=True, cache=True, **options)(function)

@@ -1,70 +1,9 @@
 """The context reader's kernels on a CPU. No excerpt is affected by another, so its result is the same in any batch."""
 
-from typing import Any
-
 import numpy as np
-from numba.extending import register_jitable
 from numpy import ndarray
 
-from nativelike.model.cd.simd import (
-    LANES,
-    add_products,
-    clamp,
-    kernel,
-    load,
-    maximum,
-    no_sums,
-    prefetch,
-    splat,
-    store,
-    summing_kernel,
-    tanh,
-    to_floats,
-)
-
-TILE = 6
-PANEL = 2 * LANES
-"""A product works on TILE rows by PANEL columns: 12 sums, 2 weights, an input and a product fill AVX2's registers."""
-INPUT_LENGTH, WEIGHT_LENGTH = 32_767, 64_000
-"""The lengths to which rows are scaled before rounding. No dot product can exceed their product, which fits int32."""
-
-
-@summing_kernel
-def quantise(x: ndarray, integers: ndarray, units: ndarray) -> None:
-    """Round each row of `x` to int16, in a unit of its own."""
-    for row in range(len(x)):
-        squares = np.float32(1e-30)
-        for j in range(x.shape[1]):
-            squares += x[row, j] * x[row, j]
-        units[row] = np.sqrt(squares) / INPUT_LENGTH
-        scale = np.float32(1) / units[row]
-        for j in range(x.shape[1]):
-            integers[row, j] = np.int32(np.rint(x[row, j] * scale))
-
-
-@kernel
-def multiply(x: ndarray, units: ndarray, panels: ndarray, scale_and_bias: ndarray, out: ndarray) -> None:
-    """`x`, in whole TILEs of rows, and `panels` hold two int16 in each int32."""
-    for panel in range(len(panels)):
-        for row in range(0, len(x), TILE):
-            a = b = c = d = e = f = no_sums(), no_sums()
-            # A quiet worker's few rows would mostly wait for memory, so two tiles fetch the next panel between them.
-            ahead, column = panel + (row < 2 * TILE), LANES * (row == TILE)
-            for k in range(panels.shape[1]):
-                prefetch(panels, (ahead, k, column))
-                w = load(panels, (panel, k, 0)), load(panels, (panel, k, LANES))
-                a, b, c = _add(a, x[row, k], w), _add(b, x[row + 1, k], w), _add(c, x[row + 2, k], w)
-                d, e, f = _add(d, x[row + 3, k], w), _add(e, x[row + 4, k], w), _add(f, x[row + 5, k], w)
-            for n, sums in enumerate((a, b, c, d, e, f)):
-                for half in range(2):
-                    j = panel * PANEL + half * LANES
-                    scale, bias = load(scale_and_bias, (0, j)), load(scale_and_bias, (1, j))
-                    store(out, (row + n, j), to_floats(sums[half]) * units[row + n] * scale + bias)
-
-
-@register_jitable(forceinline=True)
-def _add(sums: Any, pair: Any, weights: Any) -> Any:
-    return add_products(sums[0], pair, weights[0]), add_products(sums[1], pair, weights[1])
+from nativelike.model.cd.simd import LANES, clamp, kernel, load, maximum, splat, store, summing_kernel, tanh
 
 
 @kernel

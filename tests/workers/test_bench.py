@@ -45,7 +45,7 @@ def test_the_arithmetic_limit_counts_the_products_that_a_method_needs(detector):
     text, hidden = "We left at six.", 200
     pieces = len(detector.parts.vocabulary.encode(("we", "left", "at", "six", ".")).ids)
     plain = 2 * (pieces - 1) * 4 * hidden**2
-    assert limits.least_seconds(detector, lambda: detector.scan([text]), 1, 1) == 2 * plain
+    assert limits.least_seconds(detector, lambda: detector.scan([text]), limits.Peaks(1, 1)) == 2 * plain
     with torch.utils.flop_counter.FlopCounterMode(display=False) as counter:
         Encoder(9, 9, 8, 24, 2, 3).eval()(torch.ones(1, 5, dtype=torch.long), torch.tensor([1, 2]))
     excerpt = Excerpt((1,) * 5, (Question((1, 2), ()), Question((2,), ())))
@@ -79,7 +79,7 @@ def test_a_quick_run_measures_everything_and_leaves_redis_as_it_was(cli, tmp_pat
     assert figures == json.loads((tmp_path / "out" / "bench.json").read_text())
     assert figures["setup"]["path"].startswith("Numba")
     assert {"bare", "reference", "eager", "tuned"} <= figures["search"]["rates"].keys()
-    assert figures["search"]["difference"] < 1e-4
+    assert figures["search"]["difference"] < 2e-3
     assert {"text", "classifier", "cd"} <= figures["pipelines"]["paper"]["stages"].keys()
     agreement = figures["agreement"]["default"]
     assert agreement["flags"] == agreement["same"] > 0

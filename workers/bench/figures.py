@@ -45,6 +45,8 @@ class Search:
     multiply_adds_per_second: float
     difference: float
     """The greatest between a tuned score and the reference's."""
+    rounded_multiply_adds_per_second: float = 0.0
+    """In int16, where that is used; otherwise the same."""
 
 
 @dataclass(frozen=True)
@@ -91,4 +93,3 @@ class Figures:
     scan_seconds: float
     notes: Sequence[str]
     format: int = FORMAT
-    reader_multiply_adds_per_second: float | None = None

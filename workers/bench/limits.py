@@ -3,12 +3,17 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 import torch
 
+from nativelike.model.cd import int16
+from nativelike.model.cd.aligned import zeros
+from nativelike.model.cd.cpu_kernels import PANEL, multiply
 from nativelike.model.cd.plan import STRIDES, Sentences, flatten, span_rows
+from nativelike.model.cd.simd import FAST_INT16
 from nativelike.model.detector import Detector
 from nativelike.model.ranking.excerpts import Excerpt
 
@@ -16,19 +21,28 @@ Product = tuple[int, Callable[[], object]]
 """Its multiply-adds, and a function that does them."""
 
 
+class Peaks(NamedTuple):
+    """Multiply-adds a second."""
+
+    plain: float
+    rounded: float
+    """Of the spans' steps and the context reader: higher where they are in int16."""
+
+
 def plain_multiply_adds(sentences: Sentences, hidden: int) -> int:
     """A row's first step needs no product: it starts from zero."""
     return 2 * sum(len(ids) - 1 for ids in sentences) * 4 * hidden**2
 
 
-def search_multiply_adds(sentences: Sentences, spans: np.ndarray, hidden: int) -> int:
+def search_seconds(sentences: Sentences, spans: np.ndarray, hidden: int, peaks: Peaks) -> float:
     """Of the spans, the head, and the plain pass of the sentences that have a span."""
     if not len(spans):
         return 0
     lengths = flatten(sentences)[1]
     steps = sum(int((span_rows(lengths, spans, way, len(spans)).steps - 1).clip(0).sum()) for way in STRIDES)
     searched = [sentences[number] for number in np.unique(spans[:, 0])]
-    return (3 * steps + 2 * len(spans)) * hidden**2 + plain_multiply_adds(searched, hidden)
+    plain = 2 * len(spans) * hidden**2 + plain_multiply_adds(searched, hidden)
+    return plain / peaks.plain + 3 * steps * hidden**2 / peaks.rounded
 
 
 def reader_multiply_adds(batch: Sequence[Excerpt], shape: Sequence[int]) -> int:
@@ -39,7 +53,7 @@ def reader_multiply_adds(batch: Sequence[Excerpt], shape: Sequence[int]) -> int:
     return layers * pieces * 3 * width**2 + ((layers - 1) * pieces + asked) * (width + 2 * inner) * width
 
 
-def least_seconds(detector: Detector, work: Callable[[], object], peak: float, reader_peak: float) -> float:
+def least_seconds(detector: Detector, work: Callable[[], object], peaks: Peaks) -> float:
     """Does the work once, to count the products that it asks of the detector's networks."""
     classifier, search, reader = detector.parts.classifier, detector.parts.search.engine, detector.parts.reader
     with (
@@ -51,35 +65,34 @@ def least_seconds(detector: Detector, work: Callable[[], object], peak: float, r
     ):
         work()
     hidden = classifier.network.lstm.hidden_size
-    lstm = sum(plain_multiply_adds(call.args[0], hidden) for call in outputs.call_args_list + hints.call_args_list)
-    for call in paper_scores.call_args_list + scores.call_args_list:
-        lstm += search_multiply_adds(call.args[0], call.args[1], hidden)
-    return (
-        lstm / peak + sum(reader_multiply_adds(c.args[0], reader.shape) for c in answers.call_args_list) / reader_peak
-    )
+    plain = sum(plain_multiply_adds(call.args[0], hidden) for call in outputs.call_args_list + hints.call_args_list)
+    encoder = sum(reader_multiply_adds(call.args[0], reader.shape) for call in answers.call_args_list)
+    searches = (call.args for call in paper_scores.call_args_list + scores.call_args_list)
+    searching = sum(search_seconds(sentences, spans, hidden, peaks) for sentences, spans in searches)
+    return plain / peaks.plain + encoder / peaks.rounded + searching
 
 
-def peak(device: torch.device) -> float:
-    """Multiply-adds a second: in float32 on a CPU, and in float16 on a GPU."""
+def measure_peaks(device: torch.device) -> Peaks:
+    plain = _peak(device)
+    return Peaks(plain, _int16_peak() if device.type == "cpu" and FAST_INT16 else plain)
+
+
+def _peak(device: torch.device) -> float:
+    """In float32 on a CPU, and in float16 on a GPU."""
     size, dtype = (768, torch.float32) if device.type == "cpu" else (8192, torch.float16)
     x = torch.rand(size, size, device=device, dtype=dtype) / size
     products: list[Product] = [(size**3, lambda: float((x @ x)[0, 0]))]
     if device.type == "cpu":
-        from nativelike.model.cd.cpu_kernels import PANEL, multiply
-
         rows, panels, out = (torch.rand(shape).numpy() for shape in ((96, 128), (32, 128, PANEL), (96, 32 * PANEL)))
         products.append((len(rows) * panels.size, partial(multiply, rows, len(rows), panels, out)))
     return _fastest(products)
 
 
-def int16_peak() -> float:
-    """Multiply-adds a second of the context reader's product on a CPU, with everything in cache."""
-    from nativelike.model.cd.aligned import zeros
-    from nativelike.model.ranking.cpu_kernels import PANEL, multiply
-
-    x, panels = zeros(48, 256).view(np.int32), zeros(12, 256, PANEL).view(np.int32)
-    operands = x, zeros(len(x)), panels, zeros(2, 12 * PANEL), zeros(len(x), 12 * PANEL)
-    return _fastest([(2 * len(x) * panels.size, partial(multiply, *operands))])
+def _int16_peak() -> float:
+    """With everything in cache."""
+    x, panels = zeros(48, 256).view(np.int32), zeros(12, 256, int16.PANEL).view(np.int32)
+    operands = x, zeros(len(x)), panels, zeros(2, 12 * int16.PANEL), zeros(len(x), 12 * int16.PANEL)
+    return _fastest([(2 * len(x) * panels.size, partial(int16.multiply, *operands))])
 
 
 def _fastest(products: list[Product]) -> float:

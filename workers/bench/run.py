@@ -41,12 +41,11 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
     say("The CD search")
     search = measure_search(detector.parts.classifier, pieces, effort)
     pipelines, agreement, work = {}, {}, batches(samples, settings.batch_size)
-    peak = search.multiply_adds_per_second
-    reader_peak = limits.int16_peak() if "int16" in detector.parts.reader.path else peak
+    peaks = limits.Peaks(search.multiply_adds_per_second, search.rounded_multiply_adds_per_second)
     for method in Method:
         say(f"The whole pipeline, --method {method}")
         counted = samples[: effort.comments // 10]
-        least = limits.least_seconds(detector, partial(scan, detector, counted, method=method), peak, reader_peak)
+        least = limits.least_seconds(detector, partial(scan, detector, counted, method=method), peaks)
         measured = measure_pipeline(detector, method, work, effort)
         pipelines[method.value] = replace(measured, limit=sentences_in(counted) / least if least else None)
     for method, units in AGREEMENT_UNITS.items():
@@ -98,9 +97,7 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
         notes.append(
             f"Each scorer had {setup.preparers} more processes to prepare text, so it used more than one core."
         )
-    return Figures(
-        setup, search, pipelines, agreement, worker, scan_seconds, notes, reader_multiply_adds_per_second=reader_peak
-    )
+    return Figures(setup, search, pipelines, agreement, worker, scan_seconds, notes)
 
 
 def _settings(given: Settings, comments: int) -> Settings:

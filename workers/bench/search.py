@@ -60,15 +60,15 @@ def measure_search(engine: Engine, pieces: Sequence[int], effort: Effort) -> Sea
 
     checked = slice(0, len(SPANS), 7)
     difference = np.abs(engine.scores(sentences, spans)[checked] - list(map(by_reference, SPANS[checked].tolist())))
-    hidden, peak = network.lstm.hidden_size, arithmetic.peak(device)
+    hidden, peaks = network.lstm.hidden_size, arithmetic.measure_peaks(device)
     limits = {
-        "tuned_plain": peak * len(sentences) / arithmetic.plain_multiply_adds(sentences, hidden),
-        "tuned": peak * len(sentences) / arithmetic.search_multiply_adds(sentences, spans, hidden),
-        "tuned_scattered": peak * len(sentences) / arithmetic.search_multiply_adds(sentences, scattered, hidden),
+        "tuned_plain": len(sentences) * peaks.plain / arithmetic.plain_multiply_adds(sentences, hidden),
+        "tuned": len(sentences) / arithmetic.search_seconds(sentences, spans, hidden, peaks),
+        "tuned_scattered": len(sentences) / arithmetic.search_seconds(sentences, scattered, hidden, peaks),
     }
     if device.type == "cpu":
-        limits["bare"] = peak / (2 * TOKENS * 4 * BARE_HIDDEN * (BARE_INPUTS + BARE_HIDDEN))
-    return Search(rates, limits, peak, float(difference.max()))
+        limits["bare"] = peaks.plain / (2 * TOKENS * 4 * BARE_HIDDEN * (BARE_INPUTS + BARE_HIDDEN))
+    return Search(rates, limits, peaks.plain, float(difference.max()), peaks.rounded)
 
 
 def _job(sentences: float, work: Callable[[], object]) -> Job:

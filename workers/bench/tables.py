@@ -30,7 +30,7 @@ def render(figures: Figures) -> str:
         + ("A quick run: one short pass of each." if setup.quick else "Medians, with the range of the repeats."),
         _table((f"{TOKENS} tokens", "Sentences/s", "Bare passes", "Of the arithmetic limit"), _search(figures)),
         f"The fastest matrix product here does {search.multiply_adds_per_second / 1e9:,.0f} billion multiply-adds a "
-        f"second{_reader_peak(figures)}.\nTuned scores differ from the reference's by up to {search.difference:.0e}.",
+        f"second{_int16_peak(figures)}.\nTuned scores differ from the reference's by up to {search.difference:.0e}.",
         _table(
             ("Method", "Sentences/s", "Comments/s", "Of bare speed", "Token for token", "Of the limit"),
             _pipelines(figures),
@@ -64,9 +64,9 @@ def _rate(rate: Rate) -> str:
     return _number(rate.median) + spread
 
 
-def _reader_peak(figures: Figures) -> str:
-    peak = figures.reader_multiply_adds_per_second
-    return f", or {peak / 1e9:,.0f} in int16" if peak and peak != figures.search.multiply_adds_per_second else ""
+def _int16_peak(figures: Figures) -> str:
+    peak = figures.search.rounded_multiply_adds_per_second
+    return f", or {peak / 1e9:,.0f} in int16" if peak != figures.search.multiply_adds_per_second else ""
 
 
 def _search(figures: Figures) -> Iterator[Row]:

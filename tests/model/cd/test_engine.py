@@ -124,5 +124,10 @@ def test_the_kernels_work_with_nowhere_to_cache_them_and_on_narrow_vectors(tmp_p
     blocked.touch()
     moved = f"import nativelike.model.cd as cd; cd.__path__[:] = [{str(folder)!r}]"
     homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
-    printed = python(moved + WARM_UP, NUMBA_CPU_NAME="generic", **homes)
-    assert printed == f"Numba, 4 float32 lanes False 0 {folder / 'cpu_kernels.py'}\n"
+    exact = """
+from tests.support.kernels import reference_scores, scattered_spans
+batches = map(scattered_spans, range(4))
+print(all(abs(tuned.scores(*batch) - reference_scores(tuned.network, *batch)).max() < 1e-5 for batch in batches))
+"""
+    printed = python(moved + WARM_UP + exact, NUMBA_CPU_NAME="generic", **homes)
+    assert printed == f"Numba, 4 float32 lanes False 0 {folder / 'cpu_kernels.py'}\nTrue\n"
