@@ -3,13 +3,14 @@
 from typing import TYPE_CHECKING
 
 from nativelike.model.errors import ModelError, NativelikeError, TextTooLongError
-from nativelike.model.results import MAX_CHARACTERS, Flag, Method, Result, Sentence
+from nativelike.model.results import MAX_CHARACTERS, Certainty, Flag, Method, Result, Sentence
 
 if TYPE_CHECKING:
     from nativelike.model.detector import Detector
 
 __all__ = [
     "MAX_CHARACTERS",
+    "Certainty",
     "Detector",
     "Flag",
     "Method",

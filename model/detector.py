@@ -6,30 +6,31 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nativelike.model import cache as caching
 from nativelike.model.cd.search import span_scores
-from nativelike.model.community import Community
-from nativelike.model.device import Device
+from nativelike.model.compute.device import Device
+from nativelike.model.compute.switch import Switch
+from nativelike.model.compute.timing import Stopwatch
 from nativelike.model.errors import NativelikeError, TextTooLongError
-from nativelike.model.feeder import Feeder
-from nativelike.model.flagging import to_flags
 from nativelike.model.glossary import Glossary
-from nativelike.model.manifest import Manifest
-from nativelike.model.methods import find
-from nativelike.model.parts import Parts
-from nativelike.model.preparing import WARM_UP
-from nativelike.model.results import LABELS, MAX_CHARACTERS, Markup, Method, Result, Sentence, WordScore
-from nativelike.model.switch import Switch
+from nativelike.model.glossary.community import Community
+from nativelike.model.manifest import Levels, Manifest
+from nativelike.model.results import LABELS, MAX_CHARACTERS, Level, Markup, Method, Result, Sentence, WordScore
+from nativelike.model.scanning import cache as caching
+from nativelike.model.scanning.feeder import Feeder
+from nativelike.model.scanning.flagging import to_flags
+from nativelike.model.scanning.methods import find
+from nativelike.model.scanning.parts import Parts
+from nativelike.model.scanning.preparing import WARM_UP
+from nativelike.model.scanning.windows import Found, Window, Words
+from nativelike.model.text.passages import Passage, to_passages
+from nativelike.model.text.sensitive import has_sensitive_phrase
 from nativelike.model.text.sentences import Tokens, is_word
-from nativelike.model.timing import Stopwatch
-from nativelike.model.windows import Finding, Window, Words
 
 if TYPE_CHECKING:
     import torch
 
 LONG_SCAN = 100_000
 """Characters. So much text repays the loading of torch and the tuned kernels."""
-WINDOWS_PER_PAUSE = 8
 
 
 class Detector:
@@ -38,7 +39,7 @@ class Detector:
     def __init__(self, manifest: Manifest, device: "Device | torch.device", preparers: int | None = 0) -> None:
         self.manifest = manifest
         self.version = manifest.version
-        self.parts = Parts(manifest.folder, device)
+        self.parts = Parts(manifest, device)
         self.feeder = Feeder(self.parts, preparers)
 
     @classmethod
@@ -60,7 +61,7 @@ class Detector:
 
     @property
     def engines(self) -> tuple[Switch, ...]:
-        """Those of the classifier, the trained search and the context reader."""
+        """Those of the classifier, the trained search and the reader."""
         return self.parts.classifier, self.parts.search.engine, self.parts.reader
 
     def warm_up(self) -> None:
@@ -86,6 +87,7 @@ class Detector:
         *,
         method: Method | str = Method.DEFAULT,
         strict: bool = False,
+        asked: bool = False,
         markups: Sequence[Markup] | None = None,
         communities: Sequence[Community | None] | None = None,
         cache: caching.Cache | None = None,
@@ -93,16 +95,18 @@ class Detector:
         on_stage: Callable[[str, float], None] | None = None,
         sentences: bool = True,
         pause: Callable[[], None] | None = None,
+        pause_after: int = 150,
     ) -> list[Result]:
         """A result for each text. `markups` and `communities` have an item for each text too.
 
+        `strict` gives only the surest flags, and `asked` what a reader who asked would want: both grades.
         With a `cache`, or with `sentences=False`, results have no `sentences`, which is faster. `on_stage` is told each
-        stage's name and seconds. `pause` is called every few sentences, and may itself scan.
+        stage's name and seconds. `pause` is called after about every `pause_after` tokens, and may itself scan.
         """
         if isinstance(texts, str):
             raise TypeError("scan takes a list of texts")
         texts, method = list(texts), Method(method)
-        level = self._level(method, strict=strict)
+        levels, level = self._level(method, strict=strict, asked=asked)
         for number, text in enumerate(texts, 1):
             if len(text) > MAX_CHARACTERS:
                 raise TextTooLongError(f"text {number} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
@@ -111,39 +115,41 @@ class Detector:
         classify = sentences and cache is None
         split = self.feeder.sentences(list(zip(texts, markups or [Markup.REDDIT] * len(texts), strict=True)), watch)
         with watch("text"):
-            windows = [[window for sentence in own for window in sentence.windows()] for own in split]
-            distinct = list(dict.fromkeys(window.tokens for own in windows for window in own))
+            passages = list(map(to_passages, texts, split))
+            distinct = list(dict.fromkeys(passage for own in passages for passage, _ in own))
 
-        keys = {} if cache is None else {w: caching.cache_key(self.version, method, w) for w in distinct}
-        findings: dict[Words, list[Finding]] = {}
+        kind = level if asked else method
+        keys = {} if cache is None else {p: caching.cache_key(self.version, kind, p) for p in distinct}
+        found: dict[Passage, Found] = {}
         if cache is not None and keys:
             with watch("cache"):
                 cached = zip(keys, cache.get_many(list(keys.values())), strict=True)
-                findings = {words: caching.decode(value) for words, value in cached if value is not None}
-        fresh = sorted((words for words in distinct if words not in findings), key=len)
+                found = {passage: caching.decode(value) for passage, value in cached if value is not None}
+        fresh = sorted((passage for passage in distinct if passage not in found), key=lambda p: len(p.written))
         outputs: dict[Words, np.ndarray] = {}
-        for number, part in enumerate(self.feeder.passes(fresh, method, watch, WINDOWS_PER_PAUSE if pause else None)):
+        for number, part in enumerate(self.feeder.passes(fresh, method, watch, pause_after if pause else None)):
             if pause and number:
                 pause()
-            found, classified = find(self.parts, part, method, watch, classify=classify)
-            findings |= found
+            more, classified = find(self.parts, part, method, watch, classify=classify, thorough=asked)
+            found |= more
             outputs |= classified
         if cache is not None and fresh:
             with watch("cache"):
-                cache.put_many({keys[words]: caching.encode(findings[words]) for words in fresh})
+                cache.put_many({keys[passage]: caching.encode(found[passage]) for passage in fresh})
 
         results = []
         glossary = self.parts.glossary if method is Method.DEFAULT else Glossary(())
         with watch("flags"):
             for text, whole, own, community in zip(
-                texts, split, windows, communities or [None] * len(texts), strict=True
+                texts, split, passages, communities or [None] * len(texts), strict=True
             ):
+                findings = [(tokens, found[passage].findings) for passage, tokens in own]
                 results.append(
                     Result(
-                        to_flags(text, [(w, findings[w.tokens]) for w in own], glossary, level, community),
+                        to_flags(text, findings, glossary, levels, level, community),
                         tuple(_classified(sentence, outputs) for sentence in whole) if classify else (),
-                        self._heat(own, method) if explain else (),
-                        tuple(dict.fromkeys(keys[w.tokens] for w in own)) if keys else (),
+                        self._heat([w for sentence in whole for w in sentence.windows()], method) if explain else (),
+                        any(found[passage].sensitive for passage, _ in own) or has_sensitive_phrase(text),
                     )
                 )
         if on_stage:
@@ -151,13 +157,17 @@ class Detector:
                 on_stage(stage, seconds)
         return results
 
-    def _level(self, method: Method, *, strict: bool) -> float:
+    def _level(self, method: Method, *, strict: bool, asked: bool) -> tuple[Levels, Level]:
+        if strict and asked:
+            raise NativelikeError("strict and asked are opposite levels; choose one")
+        if asked and method is not Method.DEFAULT:
+            raise NativelikeError(f"the {method} method gives no meanings, so it has no level for a reader who asked")
+        level = Level.STRICT if strict else Level.ASKED if asked else Level.DEFAULT
         if method is Method.PAPER:
             if strict:
                 raise NativelikeError("the paper's rule has one fixed threshold, so it has no strict level")
-            return 0.0
-        levels = self.manifest.cd_levels if method is Method.CD else self.manifest.levels
-        return levels.strict if strict else levels.default
+            return Levels(0, 0), level
+        return self.manifest.cd_levels if method is Method.CD else self.manifest.levels, level
 
     def _heat(self, own: Sequence[Tokens], method: Method) -> tuple[WordScore, ...]:
         windows = [Window(window.tokens, self.parts.vocabulary.encode(window.tokens)) for window in own]

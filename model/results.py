@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any
 
 from nativelike.model.text.folding import fold
 
@@ -18,17 +18,36 @@ class Method(StrEnum):
     CD = "cd"
 
 
+class Level(StrEnum):
+    ASKED = "asked"
+    """For a reader who asked: both grades, and better unsure than silent."""
+    DEFAULT = "default"
+    STRICT = "strict"
+    """For unasked public posts."""
+
+
+class Certainty(StrEnum):
+    """Of a flag and of its meaning together."""
+
+    SURE = "sure"
+    LIKELY = "likely"
+    UNSURE = "unsure"
+    """Say "may mean", and never say it unasked."""
+
+
 class Markup(StrEnum):
     """The dialect that a text is written in, which decides what counts as a quote, code, link or spoiler."""
 
     REDDIT = "reddit"
     DISCORD = "discord"
     SLACK = "slack"
+    PLAIN = "plain"
+    HTML = "html"
 
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """One expression in a text. `form` and `meaning` are None if the glossary lacks it."""
+    """One expression in a text. `form` is None if the glossary lacks it, and `meaning` if it lacks this sense."""
 
     start: int
     end: int
@@ -43,22 +62,23 @@ class Flag:
     tags: tuple[str, ...] = ()
     """Any of insult, slur, sexual and vulgar."""
     features: Mapping[str, float] = field(default_factory=dict, repr=False)
-    """What the ranker saw, for a verdict to keep. Holds no text."""
+    """For a verdict to keep: `logit`, the ranker's own log-odds, if earlier verdicts have moved `score`."""
+    sense: str | None = None
+    """The id of the glossary's entry."""
+    other_meaning: str | None = None
+    """A second sense that is nearly as likely here. `tags` covers it too."""
+    certainty: Certainty = Certainty.SURE
 
     @property
     def expression(self) -> str:
         """The name under which mutes, verdicts and counts are kept."""
-        return self.form or fold(self.text)
+        return fold(self.form or self.text)
 
     def to_dict(self, *, features: bool = False) -> dict[str, Any]:
         data = asdict(self) | {"tags": list(self.tags)}
         if not features:
             del data["features"]
         return data
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**{**data, "tags": tuple(data.get("tags", ()))})
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +106,8 @@ class Result:
     sentences: tuple[Sentence, ...] = ()
     heat: tuple[WordScore, ...] = ()
     """Filled only by `scan(..., explain=True)`."""
-    cache_keys: tuple[str, ...] = field(default=(), repr=False, compare=False)
-    """The sentence cache's keys for this text, so that a deletion can purge them."""
+    sensitive: bool = field(default=False, repr=False)
+    """A public note about its wording would be tactless. Only for keeping the bot quiet: never show or export it."""
 
     def to_dict(self) -> dict[str, Any]:
         data = {"flags": [f.to_dict() for f in self.flags], "sentences": [asdict(s) for s in self.sentences]}

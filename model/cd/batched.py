@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import layers
-from nativelike.model.classifier import Classifier
+from nativelike.model.cd.classifier import Classifier
 
 
 @dataclass(frozen=True)

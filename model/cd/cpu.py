@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import cpu_kernels as kernels
-from nativelike.model.cd import int16
-from nativelike.model.cd.aligned import empty, round_up, zeros
+from nativelike.model.cd.classifier import Classifier
 from nativelike.model.cd.plan import STRIDES, sentence_rows, span_rows
-from nativelike.model.cd.simd import FAST_INT16, LANES
-from nativelike.model.classifier import Classifier
+from nativelike.model.compute import int16
+from nativelike.model.compute.aligned import empty, round_up, zeros
+from nativelike.model.compute.simd import FAST_INT16, LANES
 
 TABLE_ROWS = 4096
 """A row for the whole vocabulary would take 200 MB. Text is repetitive enough for this many."""

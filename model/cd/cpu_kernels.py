@@ -9,8 +9,8 @@ from typing import Any
 from numba.extending import register_jitable
 from numpy import ndarray
 
-from nativelike.model.cd import int16
-from nativelike.model.cd.simd import FAST_INT16, LANES, kernel, load, sigmoid, splat, store, tanh
+from nativelike.model.compute import int16
+from nativelike.model.compute.simd import FAST_INT16, LANES, kernel, load, sigmoid, splat, store, tanh
 
 TILE = 4
 PANEL = 3 * LANES

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import batched
+from nativelike.model.cd.classifier import Classifier
 from nativelike.model.cd.plan import Sentences
-from nativelike.model.classifier import Classifier
 from nativelike.model.results import NATIVE
 
 SPANS_PER_PART = {"cpu": 512, "cuda": 32_768}

@@ -7,15 +7,15 @@ import numpy as np
 
 from nativelike.model.cd.light import Light
 from nativelike.model.cd.plan import Sentences
-from nativelike.model.device import Weights
+from nativelike.model.compute.device import Weights
+from nativelike.model.compute.switch import Meter, Switch
 from nativelike.model.results import LABELS
-from nativelike.model.switch import Meter, Switch
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from nativelike.model.cd.classifier import Classifier
     from nativelike.model.cd.tuned import Kernels
-    from nativelike.model.classifier import Classifier
 
 WORTH_SWITCHING = 100_000
 """Steps of one span or one sentence. Before the switch, they take about as long as loading the kernels does."""
@@ -47,7 +47,7 @@ class Engine(Switch[CdPath]):
 
     @cached_property
     def network(self) -> "Classifier":
-        from nativelike.model.classifier import Classifier
+        from nativelike.model.cd.classifier import Classifier
 
         if isinstance(self._given, Weights):
             return Classifier.from_tensors(self._given.tensors()).to(self._given.device.chosen)
@@ -99,7 +99,7 @@ class Engine(Switch[CdPath]):
 
         return Eager(self.network)
 
-    def _load_tuned(self, eager: CdPath) -> tuple[CdPath, float]:
+    def _load_tuned(self, standard: CdPath) -> tuple[CdPath, float]:
         from nativelike.model.cd.tuned import Tuned
 
         kernels = _kernels(self.network)

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from nativelike.model.cd import gpu_kernels as kernels
+from nativelike.model.cd.classifier import Classifier
 from nativelike.model.cd.plan import STRIDES, sentence_rows, span_rows
-from nativelike.model.classifier import Classifier
 
 MOST_MEMORY = 2 * 2**30
 """For one part of a batch. This also keeps every offset within the kernels' 32 bits."""

@@ -4,14 +4,18 @@ import torch
 from torch import Tensor, nn
 
 from nativelike.model.cd import TINY
-from nativelike.model.classifier import Classifier
+from nativelike.model.cd.classifier import Classifier
 
 
 def linear(layer: nn.Linear, beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
+    return with_bias(layer, beta @ layer.weight.T, gamma @ layer.weight.T)
+
+
+def with_bias(layer: nn.Linear, beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
     """The bias is shared in proportion to the size of each part (Singh, Murdoch and Yu 2019)."""
-    beta, gamma = beta @ layer.weight.T, gamma @ layer.weight.T
-    bias = layer.bias / (beta.abs() + gamma.abs() + TINY)
-    return beta + bias * beta.abs(), gamma + bias * gamma.abs()
+    of_beta, of_gamma = beta.abs(), gamma.abs()
+    bias = layer.bias / (of_beta + of_gamma + TINY)
+    return beta + bias * of_beta, gamma + bias * of_gamma
 
 
 def tanh(beta: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:

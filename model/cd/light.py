@@ -9,7 +9,7 @@ import numpy as np
 
 from nativelike.model.cd import TINY
 from nativelike.model.cd.plan import STRIDES, Sentences, flatten, sentence_rows, span_rows
-from nativelike.model.logistic import sigmoid
+from nativelike.model.compute.logistic import sigmoid
 from nativelike.model.results import NATIVE
 
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import layers
-from nativelike.model.classifier import Classifier
+from nativelike.model.cd.classifier import Classifier
 
 
 def decompose(network: Classifier, ids: Sequence[int], start: int, end: int) -> tuple[Tensor, Tensor]:

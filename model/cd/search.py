@@ -6,11 +6,11 @@ import numpy as np
 
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.device import Weights
-from nativelike.model.logistic import sigmoid
+from nativelike.model.compute.device import Weights
+from nativelike.model.compute.logistic import sigmoid
+from nativelike.model.compute.switch import Meter
 from nativelike.model.results import NATIVE
-from nativelike.model.switch import Meter
-from nativelike.model.windows import Finding, Span, Window, piece_spans, regroup, without_overlap
+from nativelike.model.scanning.windows import Finding, Span, Window, piece_spans, regroup, without_overlap
 
 PAPER_THRESHOLD = 0.7
 LOWEST_SCORE = 0.05

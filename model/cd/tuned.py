@@ -9,12 +9,14 @@ import torch
 from torch import Tensor
 
 from nativelike.model.cd import layers
+from nativelike.model.cd.classifier import Classifier
 from nativelike.model.cd.plan import Sentences, flatten
-from nativelike.model.cd.threads import equal_parts, on_threads
-from nativelike.model.classifier import Classifier
+from nativelike.model.compute.threads import equal_parts, on_threads
 from nativelike.model.results import NATIVE
 
 T = TypeVar("T")
+HEAD_ROWS = {"cpu": 192, "cuda": 2**20}
+"""Spans that go through the head together. On a CPU its many small steps then stay in the cache."""
 
 
 class Kernels(Protocol):
@@ -66,9 +68,17 @@ class Tuned:
         scores = []
         for (_, lengths, own), (beta, whole) in zip(parts, self._run(self.kernels.span_sums, parts), strict=True):
             owner, length = self._tensor(np.stack([own[:, 0], lengths[own[:, 0]]]))
-            beta, gamma = beta / length[:, None], (whole[owner] - beta) / length[:, None]
-            scores.append(layers.head(self.network, beta, gamma)[0][:, NATIVE])
+            whole, size = whole @ self.network.inner.weight.T, HEAD_ROWS[self._device.type]
+            for sums, owners, tokens in zip(beta.split(size), owner.split(size), length.split(size), strict=True):
+                scores.append(self._head(sums, whole[owners], tokens[:, None]))
         return torch.cat(scores)
+
+    def _head(self, beta: Tensor, whole: Tensor, length: Tensor) -> Tensor:
+        """`whole` has been through the first product already, once for each sentence, so gamma needs none."""
+        inner, outer = self.network.inner, self.network.outer
+        beta = beta @ inner.weight.T
+        hidden = layers.tanh(*layers.with_bias(inner, beta / length, (whole - beta) / length))
+        return layers.linear(outer, *hidden)[0][:, NATIVE]
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device, non_blocking=True)

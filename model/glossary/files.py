@@ -8,50 +8,46 @@ from typing import TextIO
 
 from nativelike.model.errors import NativelikeError
 from nativelike.model.glossary.entry import COLUMNS, Entry
-from nativelike.model.spreadsheet import original_cell, safe_cell
+from nativelike.model.text.spreadsheet import original_cell, safe_cell
+from nativelike.model.text.tables import HEADER_LINES, SURE, read_table
 
 FORMAT = 1
 _VERSION = re.compile(r"# nativelike glossary, format (\d+)")
-_HEADER = re.compile(r"""(?=.*\bmeaning\b)(?:.*([,;\t|]))?[ "']*form[ "']*([,;\t|])?.*""", re.IGNORECASE)
+_REQUIRED = {"form", "meaning"}
 
 
-def read_entries(path: Path | str) -> tuple[list[Entry], list[str]]:
+def read_entries(path: Path | str, encoding: str = "utf-8") -> tuple[list[Entry], list[str]]:
     """The good rows, and a line about each bad one. A file that states no format is read as format 1."""
+    lines = _read_lines(path, encoding)
+    table = read_table(iter(lines), lambda names: SURE * _REQUIRED.issubset(names))
+    for line in lines[:HEADER_LINES]:
+        if (version := _VERSION.search(line)) and int(version[1]) != FORMAT:
+            raise NativelikeError(f"{path}: glossary format {version[1]} needs a newer nativelike")
+    if table is None:
+        raise NativelikeError(f"{path}: no header row with the columns form and meaning")
+    entries, errors, names = [], [], table.columns
+    for number, cells, _, fault in table.rows:
+        try:
+            if fault:
+                raise NativelikeError(fault)
+            entries.append(Entry.from_row({n: original_cell(c) for n, c in zip(names, cells, strict=False) if c}))
+        except NativelikeError as error:
+            errors.append(f"{path}:{number}: {error}")
+    return entries, errors
+
+
+def _read_lines(path: Path | str, encoding: str) -> list[str]:
     try:
-        with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        with Path(path).open(encoding=encoding, newline="") as file:
             lines = file.readlines()
     except OSError as error:
         raise NativelikeError(f"{path}: {error.strerror}") from error
+    except LookupError:
+        raise NativelikeError(f"unknown encoding {encoding!r}") from None
     except UnicodeError as error:
-        raise NativelikeError(f"{path}: not UTF-8 text; save it as CSV UTF-8") from error
-
-    for skipped, line in enumerate(lines[:50]):
-        if (version := _VERSION.search(line)) and int(version[1]) != FORMAT:
-            raise NativelikeError(f"{path}: glossary format {version[1]} needs a newer nativelike")
-        if (header := _HEADER.match(line)) and (delimiter := header[1] or header[2]):
-            return _read_table(lines[skipped:], delimiter, f"{path}:", skipped)
-    raise NativelikeError(f"{path}: no header row with the columns form and meaning")
-
-
-def _read_table(lines: list[str], delimiter: str, place: str, skipped: int) -> tuple[list[Entry], list[str]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    entries: list[Entry] = []
-    errors: list[str] = []
-    names: list[str] = []
-    while True:
-        line = skipped + reader.line_num + 1
-        try:
-            cells = next(reader)
-            if not names:
-                names = [cell.strip().lower() for cell in cells]
-            elif any(cells[len(names) :]):
-                raise NativelikeError(f"more cells than columns; put quotes round a cell that holds {delimiter!r}")
-            elif "".join(cells).strip() and [cell.lower() for cell in cells[:2]] != names[:2]:
-                entries.append(Entry.from_row({n: original_cell(c) for n, c in zip(names, cells, strict=False) if c}))
-        except StopIteration:
-            return entries, errors
-        except (NativelikeError, csv.Error) as error:
-            errors.append(f"{place}{line}: {error}")
+        remedy = "save it as CSV UTF-8, or give --encoding (to `scan`, --glossary-encoding)"
+        raise NativelikeError(f"{path}: not {encoding.upper()} text; {remedy}") from error
+    return [line.removeprefix("\ufeff") for line in lines[:1]] + lines[1:]
 
 
 def write_entries(entries: Iterable[Entry], file: TextIO) -> None:

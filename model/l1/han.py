@@ -15,7 +15,7 @@ from rich.progress import track
 from torch import nn
 from torch.nn.functional import cross_entropy
 
-from nativelike.model.device import choose_device
+from nativelike.model.compute.device import choose_device
 from nativelike.model.errors import NativelikeError
 from nativelike.model.l1.documents import TrainingSet
 from nativelike.model.l1.network import Encoded, Network

@@ -7,15 +7,28 @@ import numpy as np
 
 from nativelike.model.glossary import Match
 
+VIEWS = ("headword", "wording", "before", "after")
+EVIDENCE_FEATURES = tuple(
+    f"{view}_{figure}" for figure in ("none", "easy", "hard", "marked_odds", "hard_odds") for view in VIEWS
+)
+FEWEST_UNMARKED = 3
+"""A view that was never marked is kept only if it was met so often. The rest would be most of the table."""
 
-def evidence_keys(tokens: Sequence[str], match: Match) -> list[int]:
-    """The expression; in this exact wording; after this word; before this word."""
+
+def evidence_keys(tokens: Sequence[str], match: Match, name: str = "") -> list[int]:
+    """The expression, or its sense `name`; in this exact wording; after this word; before this word."""
     wording = " ".join(tokens[match.places[0] : match.end])
     before, after = tokens[max(match.places[0] - 1, 0) : match.places[0]], tokens[match.end : match.end + 1]
     views = ("", f"={wording}", f"<{''.join(before)}", f">{''.join(after)}")
-    return [
-        int.from_bytes(hashlib.blake2b(f"{match.headword}|{view}".encode(), digest_size=7).digest()) for view in views
-    ]
+    name = name or match.headword
+    return [int.from_bytes(hashlib.blake2b(f"{name}|{view}".encode(), digest_size=7).digest()) for view in views]
+
+
+def evidence_features(counts: np.ndarray) -> np.ndarray:
+    """From `Evidence.look_up` of each match's keys, as (match, key, grade)."""
+    none, easy, hard = counts[..., 0], counts[..., 1], counts[..., 2]
+    odds = [np.log((easy + hard + 0.5) / (none + 0.5)), np.log((hard + 0.5) / (easy + 0.5))]
+    return np.concatenate([np.log1p(none), np.log1p(easy), np.log1p(hard), *odds], 1)
 
 
 class Evidence:
@@ -24,18 +37,19 @@ class Evidence:
 
     @classmethod
     def count(cls, seen: np.ndarray, grades: np.ndarray) -> "Evidence":
-        """From the keys (a row each) and the grades of labelled matches."""
+        """From the keys of labelled matches, and each grade's share of the passes: a row of each for a match."""
         keys, which = np.unique(np.append(seen, 0), return_inverse=True)
-        counts = np.zeros((len(keys), 3), np.int32)
-        np.add.at(counts, (which[:-1].reshape(seen.shape), grades[:, None]), 1)
-        return cls(keys, np.minimum(counts, np.iinfo(np.uint16).max).astype(np.uint16))
+        shares = np.repeat(grades, len(VIEWS), 0).T
+        counts = np.stack([np.bincount(which[:-1], own, len(keys)) for own in shares], 1)
+        kept = (counts[:, 1:].sum(1) > 0) | (counts[:, 0] >= FEWEST_UNMARKED) | np.isin(keys, [0, *seen[:, 0]])
+        return cls(keys[kept], np.minimum(counts[kept], np.finfo(np.float16).max).astype(np.float16))
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Evidence":
-        return cls(arrays["evidence.keys"], arrays["evidence.counts"])
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], name: str = "evidence") -> "Evidence":
+        return cls(arrays[f"{name}.keys"], arrays[f"{name}.counts"])
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {"evidence.keys": self._keys, "evidence.counts": self._counts}
+    def arrays(self, name: str = "evidence") -> dict[str, np.ndarray]:
+        return {f"{name}.keys": self._keys, f"{name}.counts": self._counts}
 
     def look_up(self, keys: np.ndarray) -> np.ndarray:
         """For each key, the matches that were unmarked, grade 1 and grade 2."""

@@ -1,32 +1,65 @@
-"""The first step of ranking: which glossary matches are worth reading in context."""
+"""The first step of ranking: what a glossary match is worth before anything has read its sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from nativelike.model.glossary import Glossary, Match
-from nativelike.model.ranking import HARD
-from nativelike.model.ranking.evidence import Evidence, evidence_keys
-from nativelike.model.ranking.features import evidence_features, match_features
-from nativelike.model.ranking.perceptron import Perceptron
+from nativelike.model.ranking import HARD, NONE
+from nativelike.model.ranking.evidence import EVIDENCE_FEATURES, Evidence, evidence_features, evidence_keys
+from nativelike.model.ranking.features import match_features
+from nativelike.model.ranking.perceptron import Features, Perceptron
+from nativelike.model.scanning.windows import Span
+from nativelike.model.text.passages import Passage
 from nativelike.model.text.vocabulary import Vocabulary
-from nativelike.model.windows import regroup
 
-SHORTLIST = 0.03
-"""The least probability of grade 2 at which a match goes on to the context reader."""
+
+@dataclass(frozen=True, slots=True)
+class Matched:
+    """A match in one sentence of a passage."""
+
+    match: Match
+    sentence: tuple[str, ...]
+    first: int
+    """The place of the sentence's first token in the passage."""
+    features: Features
+
+    @property
+    def span(self) -> Span:
+        return self.first + self.match.start, self.first + self.match.end
+
+    @property
+    def places(self) -> list[int]:
+        return [self.first + place for place in self.match.places]
+
+    def keys(self, sense: str = "") -> list[int]:
+        return evidence_keys(self.sentence, self.match, sense)
 
 
 @dataclass(frozen=True, slots=True)
 class Judged:
-    match: Match
-    log_probabilities: np.ndarray
-    seen: int
-    """How often the expression matched in the labelled sentences."""
+    matched: Matched
+    probabilities: Sequence[float]
+    counts: np.ndarray
+    """How it was labelled, as (view, grade)."""
 
     @property
     def hard(self) -> float:
-        return float(np.exp(self.log_probabilities[HARD]))
+        return self.probabilities[HARD]
+
+    @property
+    def marked(self) -> float:
+        return 1 - self.probabilities[NONE]
+
+
+def find_matches(passage: Passage, glossary: Glossary, vocabulary: Vocabulary) -> Iterator[Matched]:
+    for first, tokens in passage.located():
+        cased = passage.cased[first : first + len(tokens)]
+        if matches := glossary.find(tokens, cased):
+            rows = match_features(tokens, cased, matches, glossary, vocabulary)
+            yield from (Matched(match, tokens, first, row) for match, row in zip(matches, rows, strict=True))
 
 
 @dataclass(frozen=True)
@@ -36,14 +69,21 @@ class Prior:
     evidence: Evidence
     network: Perceptron
 
-    def judge(self, sentences: Sequence[Sequence[str]]) -> list[list[Judged]]:
-        """Every match of each sentence."""
-        matches = [self.glossary.find(tokens) for tokens in sentences]
-        pairs = list(zip(sentences, matches, strict=True))
-        plain = [row for tokens, own in pairs for row in match_features(tokens, own, self.glossary, self.vocabulary)]
-        if not plain:
-            return [[] for _ in sentences]
-        counts = self.evidence.look_up(np.array([evidence_keys(tokens, m) for tokens, own in pairs for m in own]))
-        log_p = self.network.log_probabilities(np.hstack([np.array(plain, np.float32), evidence_features(counts)]))
-        columns = zip(matches, regroup(log_p, matches), regroup(counts[:, 0].sum(1), matches), strict=True)
-        return [[Judged(*row) for row in zip(*own, strict=True)] for own in columns]
+    def judge(self, passages: Sequence[Passage]) -> list[list[Judged]]:
+        """Every match of each passage."""
+        matches = [list(find_matches(passage, self.glossary, self.vocabulary)) for passage in passages]
+        flat = [matched for own in matches for matched in own]
+        if not flat:
+            return [[] for _ in passages]
+        counts = self.evidence.look_up(np.array([matched.keys() for matched in flat]))
+        names, features = prior_table(flat, counts)
+        p = np.exp(self.network.log_probabilities(features[:, self.network.columns(names)]))
+        judged = map(Judged, flat, p.tolist(), counts)
+        return [[next(judged) for _ in own] for own in matches]
+
+
+def prior_table(matches: Sequence[Matched], counts: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """All that the prior could use, and the columns' names."""
+    row = itemgetter(*matches[0].features)
+    plain = np.array([row(matched.features) for matched in matches], np.float32)
+    return [*matches[0].features, *EVIDENCE_FEATURES], np.hstack([plain, evidence_features(counts)])

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 BARRIER = "\ufffc"
 """Stands where something was hidden (code, a URL, a spoiler). No expression may reach across it."""
+EMOJI = "\u25ab"
+"""Stands for a picture, such as a custom emoji, which an expression may reach across."""
+BREAK = "\n\n"
+"""Ends a paragraph."""
 
 
 @dataclass(frozen=True, slots=True)

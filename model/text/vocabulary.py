@@ -29,6 +29,7 @@ class Vocabulary:
         self._names = frozenset((folder / "names.txt").read_text(encoding="utf-8").split())
         special = [self._tokenizer.token_to_id(token) or 0 for token in ("[UNK]", "[MASK]", "[CLS]", "[SEP]")]
         self.unknown, self.mask, self.opening, self.closing = special
+        self.size = self._tokenizer.get_vocab_size()
         self._remember_pieces()
 
     def __getstate__(self) -> dict[str, object]:

@@ -12,7 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn
 from torch import Tensor, nn
 
 T = TypeVar("T")
-CHECKPOINT_SECONDS = 60
+CHECKPOINT_SECONDS = 120
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nativelike.model.classifier import Classifier
+from nativelike.model.cd.classifier import Classifier
 from nativelike.model.results import L2, NATIVE, NEUTRAL
 from nativelike.model.training.corpus import TEST, TRAIN, VALIDATION, Corpus
 from nativelike.model.training.loop import Run, fit, warm_then_decay
@@ -99,8 +99,12 @@ def calibrate_neutral(classifier: Classifier, corpus: Corpus, share: float) -> N
     classifier.outer.bias.data[NEUTRAL] += float(lead.quantile(share))
 
 
-def measure_classifier(classifier: Classifier, corpus: Corpus) -> dict[str, float]:
-    """The paper's figures, on the test authors."""
+def measure_classifier(classifier: Classifier, corpus: Corpus) -> dict[str, float | None]:
+    """The paper's figures, on the test authors.
+
+    Precision, recall and F1 count only the sentences that are not neutral. Calling a handful of them native scores well
+    by luck, so the three are None unless it is clearly better than chance on those sentences.
+    """
     y, native = _outputs(classifier, corpus, TEST)
     label = y.argmax(1)
     right = int((native & (label == NATIVE)).sum())
@@ -115,7 +119,15 @@ def measure_classifier(classifier: Classifier, corpus: Corpus) -> dict[str, floa
         "f1": 2 * precision * recall / (precision + recall or 1),
         "binary_accuracy": ((y[:, NATIVE] > y[:, L2]) == native).float().mean(),
     }
-    return {"test_sentences": len(y)} | {name: round(float(value), 3) for name, value in figures.items()}
+    rounded: dict[str, float | None] = {name: round(float(value), 3) for name, value in figures.items()}
+    if not beats_chance(label[label != NEUTRAL] == NATIVE, native[label != NEUTRAL]):
+        rounded |= dict.fromkeys(("precision", "recall", "f1"))
+    return {"test_sentences": len(y)} | rounded
+
+
+def beats_chance(called: Tensor, native: Tensor) -> bool:
+    """Their correlation is over three standard errors above zero."""
+    return len(called) > 1 and bool(torch.stack([called, native]).float().corrcoef()[0, 1] * len(called) ** 0.5 > 3)
 
 
 @torch.no_grad()

@@ -1,46 +1,56 @@
 """Fit a `Perceptron`."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from nativelike.model.ranking.perceptron import Perceptron
 
+MEMBERS = 3
+BATCH = 512
 
-def partial_label_loss(logits: Tensor, allowed: Tensor) -> Tensor:
-    """Cross-entropy where more than one class may be right, for each row."""
-    return logits.logsumexp(1) - logits.masked_fill(~allowed, -torch.inf).logsumexp(1)
+
+@dataclass(frozen=True)
+class Size:
+    hidden: int
+    steps: int
+    decay: float
 
 
 def fit_perceptron(
-    features: np.ndarray, allowed: np.ndarray, weights: np.ndarray, *, hidden: int, steps: int, decay: float, seed: int
+    names: Sequence[str], features: np.ndarray, shares: np.ndarray, weights: np.ndarray, size: Size, seed: int
 ) -> Perceptron:
-    """Three networks are fitted side by side and averaged, which is again one hidden layer."""
-    members = 3
+    """`shares` has each class's share of a row. Several networks are averaged, which is again one hidden layer."""
     torch.manual_seed(seed)
-    mean, scale = features.mean(0), np.maximum(features.std(0), 0.2)
-    x, right = torch.from_numpy((features - mean) / scale).float(), torch.from_numpy(allowed)
-    weight = torch.from_numpy(weights / weights.mean()).float()
-    width = x.shape[1]
-    direct, bias = nn.Parameter(torch.zeros(members, width, 3)), nn.Parameter(torch.zeros(members, 1, 3))
-    inner = nn.Parameter(torch.randn(members, width, hidden) / width**0.5)
-    inner_bias, outer = nn.Parameter(torch.zeros(members, 1, hidden)), nn.Parameter(torch.zeros(members, hidden, 3))
-    optimizer = torch.optim.Adam([direct, bias, inner, inner_bias, outer], 0.01)
+    mean, scale = features.mean(0, np.float64), np.maximum(features.std(0, np.float64), 0.3)
+    x = torch.from_numpy((features - mean.astype(np.float32)) / scale.astype(np.float32))
+    wanted = torch.from_numpy(shares * (weights / weights.mean())[:, None]).float()
+    width, classes = x.shape[1], shares.shape[1]
+    direct, bias, inner_bias, outer = (
+        nn.Parameter(torch.zeros(MEMBERS, *shape))
+        for shape in ((width, classes), (1, classes), (1, size.hidden), (size.hidden, classes))
+    )
+    inner = nn.Parameter(torch.randn(MEMBERS, width, size.hidden) / width**0.5)
+    optimizer = torch.optim.Adam([direct, bias, inner, inner_bias, outer], 0.01, fused=True)
+    steps = min(size.steps, 200 + len(x) // 4)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.01, steps)
     for _ in range(steps):
-        batch = torch.randint(len(x), (members, 512))
-        logits = x[batch] @ direct + (x[batch] @ inner + inner_bias).relu() @ outer + bias
-        losses = partial_label_loss(logits.flatten(0, 1), right[batch.flatten()]) * weight[batch.flatten()]
-        penalty = decay * (direct.square().sum() + inner.square().sum() + outer.square().sum()) / members
+        batch = torch.randint(len(x), (MEMBERS, BATCH))
+        rows = x[batch]
+        logits = rows @ direct + (rows @ inner + inner_bias).relu() @ outer + bias
+        penalty = size.decay * (direct.square().sum() + inner.square().sum() + outer.square().sum()) / MEMBERS
         optimizer.zero_grad()
-        (losses.mean() + penalty).backward()
+        (penalty - (logits.log_softmax(2) * wanted[batch]).sum(2).mean()).backward()
         optimizer.step()
         schedule.step()
     merged = (
         direct.mean(0),
         inner.transpose(0, 1).flatten(1),
         inner_bias.flatten(),
-        outer.flatten(0, 1) / members,
+        outer.flatten(0, 1) / MEMBERS,
         bias.mean(0)[0],
     )
-    return Perceptron(mean, scale, *(part.detach().numpy() for part in merged))
+    return Perceptron(list(names), mean, scale, *(part.detach().numpy() for part in merged))

@@ -19,20 +19,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nativelike.model.cd import batched, layers
+from nativelike.model.cd.classifier import Classifier
 from nativelike.model.cd.ngrams import ngrams
 from nativelike.model.cd.search import OFFSET, PIECES_PER_UNIT, TrainedSearch
-from nativelike.model.classifier import Classifier
-from nativelike.model.device import Device, Weights
-from nativelike.model.evaluation import MATCHING, dice
+from nativelike.model.compute.device import Device, Weights
 from nativelike.model.results import NATIVE
+from nativelike.model.scanning.windows import Span, Window, dice, piece_spans
 from nativelike.model.text.sentences import is_word
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.training.corpus import TRAIN, Corpus
+from nativelike.model.training.evaluation import MATCHING
 from nativelike.model.training.loop import Run, batches_by_length, fit
 from nativelike.model.training.nativeness import complementary_loss
 from nativelike.model.training.silver import Marked
 from nativelike.model.training.topics import TOPICS, Topics
-from nativelike.model.windows import Span, Window, piece_spans
 
 BATCH = 64
 MINING_ROUNDS = 2
@@ -44,8 +44,8 @@ ADVERSARY = 0.03
 @dataclass(frozen=True)
 class SpanSettings:
     approximate_epochs: float = 3
-    exact_epochs: float = 1
-    silver: int = 600_000
+    exact_epochs: float = 0.375
+    silver: int = 0
     """How many unlabelled sentences the glossary labels."""
 
 

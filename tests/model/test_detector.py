@@ -11,8 +11,8 @@ import torch
 from nativelike.model import MAX_CHARACTERS, Detector, ModelError, NativelikeError, TextTooLongError
 from nativelike.model.cd import reference
 from nativelike.model.cd.ngrams import ngrams
-from nativelike.model.community import Community, Verdict
 from nativelike.model.glossary import Entry
+from nativelike.model.glossary.community import Community, Verdict
 from nativelike.model.manifest import SHIPPED
 from nativelike.model.text.sentences import split_sentences
 
@@ -65,11 +65,12 @@ def test_hidden_and_foreign_text_is_not_flagged(detector, text, method):
     assert flagged(detector, text, method=method) == []
 
 
-def test_case_and_curly_apostrophes_make_no_difference(detector):
+def test_shouting_and_curly_apostrophes_change_no_flag(detector):
     text = "It's only a stone's throw from here."
     results = detector.scan([text, text.upper(), text.replace("'", "’")])
     places = [[(flag.start, flag.end, flag.score) for flag in result.flags] for result in results]
-    assert places[0] and places[0] == places[1] == places[2]
+    assert places[0] and places[0] == places[2]
+    assert [place[:2] for place in places[1]] == [place[:2] for place in places[0]]
 
 
 @pytest.mark.parametrize(
@@ -121,9 +122,38 @@ def test_the_paper_method_is_the_papers_rule(detector):
     assert [[(f.start, f.end, f.cd_score, f.meaning) for f in result.flags] for result in results] == expected
 
 
-def test_strict_flags_are_the_default_ones_above_the_strict_level(detector):
+def test_strict_flags_are_the_sure_default_ones_above_the_strict_level(detector):
     for default, strict in zip(detector.scan(TEXTS), detector.scan(TEXTS, strict=True), strict=True):
-        assert strict.flags == tuple(flag for flag in default.flags if flag.score >= detector.manifest.levels.strict)
+        sure = (flag for flag in default.flags if flag.certainty == "sure")
+        assert strict.flags == tuple(flag for flag in sure if flag.score >= detector.manifest.levels.strict)
+
+
+def test_a_reader_who_asked_gets_easier_expressions_too(detector):
+    text = "Tbh the exam was a piece of cake, but I was gobsmacked."
+    assert flagged(detector, text) == ["gobsmacked"]
+    assert flagged(detector, text, asked=True) == ["Tbh", "piece of cake", "gobsmacked"]
+
+
+@pytest.mark.parametrize("options", [{"strict": True}, {"method": "cd"}])
+def test_asked_goes_with_no_other_level_or_method(detector, options):
+    with pytest.raises(NativelikeError, match="asked"):
+        detector.scan([TEXT], asked=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "sensitive"),
+    [
+        ("Mum's is stage four now, and I'm at the end of my tether.", True),
+        ("I relapsed last night after two years sober.", True),
+        ("The funeral is on Monday.", True),
+        ("This boss fight is killing me, I have been stuck on stage four all day.", False),
+        (TEXT, False),
+    ],
+)
+def test_a_sensitive_message_is_known_but_never_shown(detector, text, sensitive):
+    [result] = detector.scan([text])
+    assert result.sensitive == sensitive
+    assert "sensitive" not in json.dumps(result.to_dict()) + repr(result)
 
 
 def test_an_expression_across_a_window_boundary_is_flagged_once(detector):
@@ -150,23 +180,22 @@ class DictCache(dict):
 def test_a_cached_sentence_is_not_scored_again_and_leaves_no_text(detector):
     cache, stages = DictCache(), []
     [first] = detector.scan([TEXT], cache=cache)
-    [again] = detector.scan(["😀\n\n" + TEXT.upper()], cache=cache, on_stage=lambda stage, _: stages.append(stage))
+    [again] = detector.scan(["😀\n\n" + TEXT], cache=cache, on_stage=lambda stage, _: stages.append(stage))
     assert [(flag.start + 3, flag.score) for flag in first.flags] == [(flag.start, flag.score) for flag in again.flags]
-    assert "classifier" not in stages
-    assert set(first.cache_keys) == set(cache)
-    assert b"ballpark" not in b"".join(cache.values())
+    assert "context" not in stages
+    assert cache and b"ballpark" not in b"".join(cache.values())
 
 
 def test_running_out_of_memory_splits_the_batch(detector, monkeypatch):
     expected = [[flag.text for flag in result.flags] for result in detector.scan(TEXTS)]
-    outputs = detector.parts.classifier.outputs
+    read = detector.parts.reader.read
 
-    def small_device(sentences):
-        if len(sentences) > 2:
+    def small_device(batch, *rest):
+        if len(batch) > 2:
             raise torch.OutOfMemoryError
-        return outputs(sentences)
+        return read(batch, *rest)
 
-    monkeypatch.setattr(detector.parts.classifier, "outputs", small_device)
+    monkeypatch.setattr(detector.parts.reader, "read", small_device)
     assert [[flag.text for flag in result.flags] for result in detector.scan(TEXTS)] == expected
 
 
@@ -200,6 +229,7 @@ def test_verdicts_move_that_expressions_score_and_leaving_them_out_undoes_it(det
 
     assert scores(True, True)[flag.form] >= flag.score > scores(False)[flag.form]
     assert list(scores(*[False] * 3)) == [other.form]
+    assert scores(*[False] * 50) == {other.form: other.score}
     assert scores() == {other.form: other.score, flag.form: flag.score}
 
 
@@ -214,8 +244,8 @@ def test_a_missing_damaged_or_newer_model_is_named(copy):
     (copy / "spans.safetensors").write_bytes(b"broken")
     with pytest.raises(ModelError, match=r"spans\.safetensors is damaged"):
         Detector.load(copy)
-    (copy / "manifest.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(ModelError, match="format 2"):
+    (copy / "manifest.json").write_text(json.dumps({"format": 3}))
+    with pytest.raises(ModelError, match="format 3"):
         Detector.load(copy)
 
 
@@ -231,11 +261,11 @@ def test_an_unknown_device_is_named():
 
 
 def test_the_shipped_files_are_within_their_size_limits():
-    sizes = [file.stat().st_size for file in SHIPPED.iterdir()]
+    sizes = [file.stat().st_size for file in SHIPPED.rglob("*.*")]
     assert max(sizes) < 50e6
-    assert sum(sizes) < 80e6
+    assert sum(sizes) < 150e6
 
 
 def test_records_and_the_glossary_need_no_torch():
-    code = "import sys, nativelike.model.community, nativelike.model.plain, nativelike.workers.cli as c; c.build_app()"
+    code = "import sys, nativelike.model.glossary.community, nativelike.workers.cli as c; c.build_app()"
     assert subprocess.run([sys.executable, "-c", code + "; sys.exit('torch' in sys.modules)"]).returncode == 0

@@ -69,7 +69,7 @@ def test_leaving_out_sentences_or_pausing_changes_no_flag(detector, method):
     detector.warm_up()
     whole = detector.scan(texts, method=method)
     bare = detector.scan(
-        texts, method=method, sentences=False, pause=lambda: between.extend(detector.scan(["Gutted."]))
+        texts, method=method, sentences=False, pause_after=60, pause=lambda: between.extend(detector.scan(["Gutted."]))
     )
     assert (places(bare), scores(bare)) == (places(whole), scores(whole))
     assert not any(result.sentences for result in bare)

@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 import torch
 
-from nativelike.model.cd import cpu, simd
+from nativelike.model.cd import cpu
 from nativelike.model.cd.engine import Engine
 from nativelike.model.cd.plan import STRIDES, span_rows
+from nativelike.model.compute import simd
 from tests.support.kernels import every_span, random_network, random_sentences, reference_scores, scattered_spans
 
 SPAN_ROUNDING = 1e-3 if simd.FAST_INT16 else 2e-5

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nativelike.model import NativelikeError
 from nativelike.model.glossary import Entry, read_entries, write_entries
-from nativelike.model.spreadsheet import original_cell, safe_cell
+from nativelike.model.text.spreadsheet import original_cell, safe_cell
 
 
 @pytest.fixture
@@ -40,13 +40,25 @@ def test_bad_rows_are_named_and_good_ones_kept(read):
     ("content", "cause"),
     [
         ("a,b\n1,2", "no header"),
-        (b"form,meaning\ncaf\xe9,x", "UTF-8"),
+        (b"form,meaning\ncaf\xe9,x", "UTF-8.*--encoding"),
         ("# nativelike glossary, format 2\n", "format 2"),
     ],
 )
 def test_unreadable_files_are_refused_with_the_cause(read, content, cause):
     with pytest.raises(NativelikeError, match=cause):
         read(content)
+
+
+def test_an_unclosed_quote_costs_only_its_row(read):
+    entries, errors = read('form,meaning\none,"the first\ntwo,the second\nthree,"the third, quoted"\nfour,"the last\n')
+    assert [entry.form for entry in entries] == ["two", "three"]
+    assert [error.split(":")[1] for error in errors] == ["2", "5"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_another_encoding_can_be_named(tmp_path, encoding):
+    (tmp_path / "g.csv").write_text("form,meaning\r\npassé,old\r\n", encoding)
+    assert read_entries(tmp_path / "g.csv", encoding)[0][0].form == "passé"
 
 
 def test_written_entries_read_back_whole_and_start_no_formula(read):

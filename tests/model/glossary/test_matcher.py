@@ -1,13 +1,13 @@
 import pytest
 
 from nativelike.model.glossary import Entry, Glossary
-from nativelike.model.glossary.patterns import fixed_words
+from nativelike.model.glossary.patterns import Shape, fixed_words
 from nativelike.model.text.sentences import TOKEN, split_sentences
 
 
 def found(form, pos, text, **more):
     [sentence] = split_sentences(text)
-    matches = Glossary([Entry(form, "a meaning", pos, **more)]).find(sentence.tokens)
+    matches = Glossary([Entry(form, "a meaning", pos, **more)]).find(sentence.tokens, sentence.cased)
     return [text[slice(*sentence.offsets(match.start, match.end))] for match in matches]
 
 
@@ -20,7 +20,7 @@ def found(form, pos, text, **more):
         ("pull someone's leg", "v", "He is [pulling my brother's leg]"),
         ("spill the beans", "v", "Then [the beans were spilled]"),
         ("jump on the bandwagon", "v", "She [jumped on the latest diet bandwagon]"),
-        ("throw one's hat into the ring", "v", "I chucked [my hat in the ring]"),
+        ("throw one's hat into the ring", "v", "I [chucked my hat in the ring]"),
         ("get the wrong end of the stick", "v", "You [got the other end of the stick]"),
         ("not give a toss", "v", "I [don’t really give a toss]"),
         ("hoist oneself up", "v", "They [hoisted themselves up]"),
@@ -33,6 +33,39 @@ def found(form, pos, text, **more):
         ("passé", "adj", "That is so [passe]"),
         ("yeet", "v", "He [yeeted] it"),
         ("ghost", "v", "She was [ghosting] me"),
+        ("crawl", "v", "It just [crawllllled] along"),
+        ("noob", "n", "What a [noooooob]"),
+        ("smh", "x", "Him again [smhh]"),
+        ("flex", "v", "Stop [flexin'] on us"),
+        ("simp", "v", "He is [simpin] for her"),
+        ("simp", "n", "He keeps [simping] for her"),
+        ("dox", "v", "She was [dox'd] twice"),
+        ("gaslight", "v", "He [gaslit] her"),
+        ("op", "n", "Both [OPs] agree"),
+        ("edgy", "adj", "This one is [edgier]"),
+        ("sketchy", "adj", "He acted [sketchily]"),
+        ("fiddly", "adj", "The clasp is [fiddley]"),
+        ("nta", "x", "Clearly [N.T.A] here"),
+        ("yta", "x", "Sorry but [Y T A]"),
+        ("you wish", "x", "Ha, [u wish]"),
+        ("six figures", "adj", "She earns [6 figures]"),
+        ("out of line", "adj", "That was [outta line]"),
+        ("for what it's worth", "x", "I agree, [for what it is worth]"),
+        ("where someone is coming from", "x", "I see [where they are coming from]"),
+        ("move the goalposts", "v", "They [moved the goal posts]"),
+        ("move the goalposts", "v", "Don't [move the 🙄 goalposts]"),
+        ("take a back seat", "v", "Cost [takes a backseat]"),
+        ("cut corners", "v", "They [cut corner] here"),
+        ("hell freezes over", "x", "I think [hell froze over]"),
+        ("on fire", "adj", "She is [on fucking fire]"),
+        ("go downhill", "v", "It has [gone so downhill]"),
+        ("kiss ass", "v", "Enough [ass kissing]"),
+        ("take a hit", "v", "I [took an $8 hit]"),
+        ("let that sink in", "x", "[Let. That. Sink. In]."),
+        ("bear with someone", "v", "Please [bear with me] today"),
+        ("a hell of a", "adj", "That is [a hell of a] view"),
+        ("a say", "n", "We get no [say] in it"),
+        ("one's so", "n", "I asked [my SO] first"),
     ],
 )
 def test_expressions_are_found_as_people_write_them(form, pos, marked):
@@ -49,10 +82,52 @@ def test_expressions_are_found_as_people_write_them(form, pos, marked):
         ("fob someone off", "v", "They fobbed >!the hero!< off"),
         ("red tape", "n", "A red and white tape"),
         ("gutted", "adj", "My gut hurts"),
+        ("seethe", "v", "I see the point"),
+        ("goon", "n", "Please go on"),
+        ("in someone's stead", "adv", "Take this instead"),
+        ("leg it", "v", "The offer is legit"),
+        ("drag on", "v", "I like dragons"),
+        ("a say", "n", "They say that it works"),
+        ("one's so", "n", "Ask your so-called friends"),
+        ("one's so", "n", "It's so cold"),
+        ("poot", "v", "Pootin gave a speech"),
+        ("ill", "adj", "I'll be worse tomorrow"),
+        ("can", "v", "We could try"),
+        ("on someone", "adv", "It is on the table"),
+        ("go hard", "v", "It is hard to go"),
+        ("be in", "v", "It's raining in town"),
     ],
 )
 def test_chance_neighbours_are_not_found(form, pos, text):
     assert found(form, pos, text) == []
+
+
+def test_a_word_written_apart_is_marked_as_such():
+    [match] = Glossary([Entry("bigwig", "a boss", "n")]).find(["a", "big", "wig"])
+    assert (match.shape, match.places) == (Shape.JOINED, (1, 2))
+
+
+@pytest.mark.parametrize(
+    ("written", "form", "text", "expected"),
+    [
+        ("IT", "IT", "Ask IT about it. ", ["IT"]),
+        ("WHO", "WHO", "Who read the WHO's report?", ["WHO's"]),
+        ("US", "US", "THEY LEFT US HERE", []),
+        ("IT Ticket", "IT ticket", "Is it ticket time, or are IT tickets closed?", ["IT tickets"]),
+        ("EOD", "eod", "Send it by eod or EOD", ["eod", "EOD"]),
+        ("RED TAPE", "red tape", "Too much red tape", ["red tape"]),
+    ],
+)
+def test_capitals_count_only_where_they_tell_an_acronym_from_a_word(written, form, text, expected):
+    entry = Entry.from_row({"form": written, "meaning": "a meaning"})
+    assert entry.form == Entry.from_row(entry.to_row()).form == form
+    assert found(entry.form, "x", text) == expected
+
+
+def test_repeating_common_words_hides_no_other_expression():
+    glossary = Glossary([Entry("get it on", "start", "v"), Entry("red tape", "rules", "n")])
+    matches = glossary.find(("get it on off up " * 30 + "red tape").split())
+    assert [match.senses for match in matches] == [(0,), (1,)]
 
 
 def test_variants_and_repeats_are_each_found():
@@ -87,6 +162,7 @@ def test_every_shipped_entry_matches_its_own_form():
 
     def matches(number, form):
         tokens = [{"someone's": "her", "one's": "her", "someone": "them"}.get(t, t) for t in TOKEN.findall(form)]
+        tokens = [token.lower() for token in tokens]
         return any(number in match.senses for match in glossary.find(tokens))
 
     assert [entry.form for number, entry in enumerate(glossary.entries) if not matches(number, entry.form)] == []

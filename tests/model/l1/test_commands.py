@@ -122,8 +122,8 @@ def test_nothing_but_its_own_commands_names_the_package():
     sources = [path for top in ("model", "stream", "workers") for path in (ROOT / top).rglob("*.py")]
     users = {path.relative_to(ROOT).as_posix() for path in sources if importing.search(path.read_text("utf-8"))}
     assert {path for path in users if not path.startswith("model/l1/")} == {
-        "workers/commands/l1.py",
-        "workers/l1_files.py",
+        "workers/cli/commands/l1.py",
+        "workers/cli/l1_files.py",
     }
 
 

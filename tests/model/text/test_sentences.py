@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nativelike.model.manifest import SHIPPED
 from nativelike.model.results import Markup
-from nativelike.model.text.prose import BARRIER
+from nativelike.model.text.prose import BARRIER, EMOJI
 from nativelike.model.text.sentences import WINDOW, is_word, split_sentences
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.training.treebank import untokenise
@@ -55,6 +55,8 @@ def test_reddit_quotes_code_urls_and_spoilers_are_hidden(text):
         (Markup.DISCORD, "> ||secret\nsecret|| shown"),
         (Markup.DISCORD, "```py\nsecret```    shown <@123> <:secret:123> :secret:"),
         (Markup.SLACK, "&gt; secret\n<https://example.com/secret|shown> <@U1> <!here>"),
+        (Markup.SLACK, "<#C01|secret> <@U1|secret> <!subteam^S1|@secret> shown"),
+        (Markup.DISCORD, "    shown #secret-secret </secret:123>"),
     ],
 )
 def test_chat_markup_is_hidden(markup, text):
@@ -66,9 +68,95 @@ def test_emphasis_lists_headings_and_tables_keep_their_words():
     assert " ".join(words(text)) == "one two three four five snake_case six seven eight nine"
 
 
-def test_a_soft_line_break_joins_on_reddit_and_splits_in_chat():
+@pytest.mark.parametrize("markup", [Markup.DISCORD, Markup.SLACK, Markup.PLAIN])
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("don't move the\ngoalposts", 1),
+        ("Give me a ballpark\r\nfigure by Monday", 1),
+        ("they fobbed\n  us off", 1),
+        ("i am going to bed\nrock on", 2),
+        ("Good game\nSet off at nine", 2),
+        ("Bring the\n- tent", 2),
+        ("Give me a\n\nfigure", 2),
+    ],
+)
+def test_a_line_break_in_chat_parts_sentences_unless_one_goes_on(markup, text, count):
+    assert len(split_sentences(text, markup)) == count
+
+
+def test_a_soft_line_break_joins_on_reddit():
     assert len(split_sentences("a ballpark\nfigure")) == 1
-    assert len(split_sentences("a ballpark\nfigure", Markup.DISCORD)) == 2
+
+
+@pytest.mark.parametrize("markup", Markup)
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("secret.txt", "my-secret.tar.gz", "app/secret.py", "/var/log/secret/", "~/secret", "../secret", "@secret"),
+        *("src/secret", "one/two/secret/", r"C:\Users\secret", "secret.run()", "@secret:example.org"),
+    ],
+)
+def test_paths_and_mentions_are_hidden(markup, name):
+    assert words(f"open {name}. shown", markup) == ["open", "shown"]
+
+
+def test_slashes_and_stops_in_prose_hide_nothing():
+    text = "he/she/they and/or w/ me.it is 24/7 e.g. this /s"
+    assert " ".join(words(text)) == "he she they and or w me it is 24 7 e g this s"
+
+
+@pytest.mark.parametrize("mark", "\xad\u200b\u200d\u200e\u202a\u2060\u2068\ufe0f\ufeff\U000e0041")
+def test_invisible_characters_make_no_difference(mark):
+    assert words(f"{mark}ball{mark}park {mark}figure{mark}") == ["ballpark", "figure"]
+
+
+def test_a_custom_emoji_is_no_barrier():
+    [sentence] = split_sentences("move the :eyes: <:sad:123> goalposts", Markup.DISCORD)
+    assert sentence.tokens == ("move", "the", EMOJI, EMOJI, "goalposts")
+
+
+def test_plain_text_has_no_quotes_code_or_entities():
+    assert words("> one\n\n    two `three` &lt;", Markup.PLAIN) == ["one", "two", "three", "lt"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<blockquote>secret<blockquote>secret</blockquote>secret</blockquote>shown",
+        "<mx-reply><blockquote>secret</blockquote></mx-reply>\n<p>sh<b>own</b></p>",
+        "<PRE><code>secret</code></PRE>shown<!-- secret -->",
+        "<script>if (a<b) secret</script>shown <img alt='secret > secret'>",
+        '<a href="https://example.com/secret" title="a > secret">shown</a>',
+        '<a href="https://matrix.to/#/@a:b.org">secret</a> shown <span data-mx-spoiler>secret</span>',
+        '<!DOCTYPE html>shown <span class="md-spoiler-text">secret',
+    ],
+)
+def test_html_shows_only_the_writers_words(text):
+    assert words(text, Markup.HTML) == ["shown"]
+
+
+def test_html_offsets_count_in_the_text_as_received():
+    text = "<p>It&rsquo;s 1 &lt; <em>Two</em>\n too</p><p>Next</p>"
+    first, _ = split_sentences(text, Markup.HTML)
+    assert [text[start:end] for start, end in zip(first.starts, first.ends, strict=True)] == [
+        *("It&rsquo;s", "1", "&lt;", "Two", "too")
+    ]
+    assert first.cased == ("It's", "1", "<", "Two", "too")
+
+
+@pytest.mark.parametrize(
+    "text", ["Niemand ist da.", "Jeg slapper af.", "Wir sind fit", "Hij is een nerd", "Eso es mid"]
+)
+def test_short_foreign_sentences_are_dropped(text):
+    assert words(text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["im afk", "dodgy af", "ez game ez life", "op nta", "let em cook", "im so done rn bro"]
+)
+def test_short_slang_is_english(text):
+    assert words(text) == text.split()
 
 
 NOISE = st.sampled_from(

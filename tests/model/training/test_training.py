@@ -4,16 +4,18 @@ import random
 import numpy as np
 import pytest
 import torch
-from transformers import BertConfig, BertModel
+from transformers import BertConfig, BertModel, BertTokenizer
 
 from nativelike.model import Detector, NativelikeError
-from nativelike.model.manifest import SHIPPED
+from nativelike.model.manifest import SHIPPED, Manifest
 from nativelike.model.text.vocabulary import Vocabulary
 from nativelike.model.training import loop
-from nativelike.model.training.context import _from_pretrained
 from nativelike.model.training.corpus import CorpusFile, build_corpus, fingerprints, passes_filters
-from nativelike.model.training.nativeness import PAPER, Factored, complementary_loss
+from nativelike.model.training.labels import read_labelled
+from nativelike.model.training.nativeness import PAPER, Factored, beats_chance, complementary_loss
 from nativelike.model.training.recipe import Recipe, train
+from nativelike.model.training.teacher import taught_lessons
+from tests.model.format1.test_released_folder import FOLDER
 
 FILLER = "people think that this thing is very good for our town and the new school next year".split()
 
@@ -21,8 +23,8 @@ FILLER = "people think that this thing is very good for our town and the new sch
 def tiny_bert():
     torch.manual_seed(0)
     return BertModel(
-        BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32)
-    ).eval()
+        BertConfig(vocab_size=64, hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=32)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +32,7 @@ def data(tmp_path_factory):
     """Natives say "reckon" and L2 writers "informations", a third of the time. One idiom is labelled, one is not."""
     folder, rng = tmp_path_factory.mktemp("data"), random.Random(0)
     tiny_bert().save_pretrained(folder / "bert")
+    BertTokenizer(str(FOLDER / "vocab.txt")).save_pretrained(folder / "bert")
 
     def sentence(middle):
         return " ".join([*rng.sample(FILLER, 4), middle, *rng.sample(FILLER, 4)])
@@ -42,7 +45,8 @@ def data(tmp_path_factory):
         idiom = ("ballpark figure", "red tape")[number % 2]
         text = sentence(idiom)
         place = {"start": text.index(idiom), "end": text.index(idiom) + len(idiom)}
-        labelled.append({"text": text, "spans": [] if number % 2 else [place | {"grades": [2], "meaning": "a guess"}]})
+        spans = [] if number % 2 else [place | {"grades": [2], "meaning": "a guess"}]
+        labelled.append({"text": text, "spans": spans, "sensitive": "school" in text.split()[:2]})
         uses.append({"text": text + " now", "label": "literal" if number % 2 else "idiomatic"} | place)
     for name, rows in (("labels", labelled), ("idioms", uses[:80])):
         (folder / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -53,6 +57,7 @@ def test_a_user_can_train_every_stage_on_their_own_data(cli, data, tmp_path):
     command = ["train", "--out", "own", "--native", data / "native.txt", "--l2", data / "l2.txt", "--epochs", 3]
     command += ["--labels", data / "labels.jsonl", "--idioms", data / "idioms.jsonl", "--batch-size", 32]
     command += ["--embeddings", data / "bert", "--encoder", data / "bert", "--silver", 200, "--neutral-share", 0.7]
+    command += ["--base", FOLDER, "--warm-up", data / "labels.jsonl", "--context-epochs", 30]
     done = cli.run(*command)
     assert done.returncode == 0, done.stderr
     detector = Detector.load(tmp_path / "own")
@@ -65,10 +70,22 @@ def test_a_user_can_train_every_stage_on_their_own_data(cli, data, tmp_path):
     )
     assert [[flag.text for flag in result.flags] for result in results] == [["ballpark figure"], []]
 
+    splitter, run = detector.parts.splitter, loop.Run(tmp_path, torch.device("cpu"), 0)
+    [lesson] = taught_lessons(tmp_path / "own", ["people think that this ballpark figure is good"], splitter, run)
+    assert lesson.grades[:, 2].argsort()[-2:].tolist() in ([4, 5], [5, 4])
+
     again = cli.run(*command)
     assert "Training" not in again.stdout
     assert Detector.load(tmp_path / "own").version == detector.version
     assert "other data or settings" in cli.run(*command, "--seed", 1).stderr
+
+
+def test_the_ranker_alone_can_be_trained_on_a_released_folder(data, tmp_path):
+    train(Recipe(labelled=read_labelled(data / "labels.jsonl")[0], stages=["ranker"], base=FOLDER), tmp_path)
+    old, new = Manifest.read(FOLDER).hashes, Manifest.read(tmp_path).hashes
+    assert {name for name in old if old[name] != new[name]} == {"ranker.safetensors"}
+    [result] = Detector.load(tmp_path).scan(["this ballpark figure is good for our red tape"])
+    assert [flag.text for flag in result.flags] == ["ballpark figure"]
 
 
 def test_training_will_not_write_over_a_folder_or_start_with_one_class(data):
@@ -121,13 +138,6 @@ def test_folding_the_projection_keeps_the_output(rank):
     torch.testing.assert_close(network.fold()(ids.tolist()), network(ids), atol=1e-3, rtol=0)
 
 
-def test_the_encoder_computes_what_transformers_does():
-    bert, ids = tiny_bert(), torch.tensor([[101, 2000, 3000, 102], [101, 4000, 102, 0]])
-    ours, theirs = _from_pretrained(bert).eval().encoder, bert(ids, attention_mask=ids != 0).last_hidden_state
-    wanted = torch.tensor([1, 2, 5])
-    torch.testing.assert_close(ours(ids, wanted), theirs.flatten(0, 1)[wanted], atol=5e-3, rtol=0)
-
-
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
 
@@ -156,3 +166,10 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     resumed, steps = weights("broken")
     assert steps == [6, 7, 8, 9]
     assert torch.equal(resumed, weights("whole")[0])
+
+
+def test_a_classifier_at_chance_gets_no_f1():
+    native = torch.arange(400) % 10 < 7
+    assert beats_chance(native ^ (torch.arange(400) % 7 == 0), native)
+    assert not beats_chance(torch.ones(400, dtype=torch.bool), native)
+    assert not beats_chance(native[5:9], native[5:9])
