@@ -4,5 +4,6 @@ from enum import StrEnum
 
 
 class Access(StrEnum):
+    SUBMITTER = "submitter"
     READER = "reader"
     MODERATOR = "moderator"

@@ -2,18 +2,48 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, fields
-from typing import Any, Self
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from nativelike.model.results import Flag, Markup
+from nativelike.model.text.folding import fold
 
 DEFAULT_COMMUNITY = "default"
 FINAL = 1e18
 """A version that nothing can follow."""
+_SUBREDDIT = re.compile(r"(?:https?://[^/]+|[\w.]*reddit\.com)?/?r/([\w.-]+)/?")
+_PLATFORM_ID = re.compile(r"([A-Za-z]+:)(\S+)")
 
 
 def digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
+@lru_cache(maxsize=4096)
+def community_name(text: str) -> str:
+    """The one spelling of a community: `AskUK`, `r/AskUK` and a link to it are all `askuk`.
+
+    In a name such as `slack:T01AB`, what follows the colon is a platform's id, and keeps its case.
+    """
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if found := _SUBREDDIT.fullmatch(name.lower()):
+        return found[1]
+    return found[1].lower() + found[2] if (found := _PLATFORM_ID.fullmatch(name)) else name.lower()
+
+
+def normal(expression: str) -> str:
+    """The one spelling of an expression."""
+    return " ".join(fold(expression).split())
+
+
+class Ref(NamedTuple):
+    """Names one comment."""
+
+    community: str
+    id: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +51,13 @@ class Comment:
     """One version of a comment, post or chat message, or the news that it was deleted."""
 
     id: str
-    """Unique across all sources, and opaque."""
+    """Unique within its community, and opaque."""
     text: str = ""
-    community: str = DEFAULT_COMMUNITY
-    """Whose settings and glossary apply: a subreddit's name in lower case, `discord:<server>` or `slack:<team>`."""
+    community: str = ""
+    """Whose settings and glossary apply: a subreddit, `discord:<server>` or `slack:<team>`. It is normalised.
+
+    A comment that names none is DEFAULT_COMMUNITY's. For a deletion that names none, see `Queue.submit`.
+    """
     platform: str = "file"
     """Where it was read, and so where a reply could go: reddit, discord, slack, kafka, http or file."""
     markup: Markup = Markup.REDDIT
@@ -42,14 +75,26 @@ class Comment:
     deleted: bool = False
     summons: bool = False
     """The comment addresses the bot, which then gets an event for it whether or not it has flags."""
+    placeholder: bool = False
+    """Its text was taken down, and `text` is what is left. It displaces every copy of the old text. Unless its version
+    is FINAL, the next comment of at least the same version replaces it, as when a moderator approves it again."""
+    key: str | None = None
+    """What its source files it under, such as a digest of a Kafka topic and key. See `Queue.submit`."""
+    offset: int = 0
+    """Its place among the records of that key."""
 
-    def to_json(self) -> str:
-        return json.dumps({f.name: value for f in fields(self) if (value := getattr(self, f.name)) is not None})
+    def __post_init__(self) -> None:
+        name = community_name(self.community) or ("" if self.deleted else DEFAULT_COMMUNITY)
+        object.__setattr__(self, "community", name)
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        data = json.loads(text)
-        return cls(**data | {"markup": Markup(data["markup"])})
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.community, self.id)
+
+
+def flag_id(comment: Comment, flag: Flag) -> str:
+    """A hash, as a verdict keeps it long after the comment has gone."""
+    return digest(json.dumps([comment.id, flag.start, flag.expression]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +105,13 @@ class Unreadable:
     cause: str
     raw: str = ""
     id: str | None = None
+    community: str = ""
+    """Empty if that is not known."""
+    markup: Markup | None = None
+    platform: str = "file"
+    key: str | None = None
+    offset: int = 0
+    """These two are as in a Comment, so that a tombstone purges the dead letter too."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
@@ -73,6 +125,8 @@ class Scored:
     flags: tuple[Flag, ...]
     received: float
     model: str
+    sensitive: bool = field(default=False, repr=False)
+    """Only for keeping the bot quiet. Never show, log or export it, nor give it as a reason."""
 
     def to_dict(self, *, text: bool = False) -> dict[str, Any]:
         """The public form of a result."""
