@@ -1,5 +1,6 @@
 """The ingest worker: one source into the queue."""
 
+import json
 import logging
 import time
 from collections import Counter
@@ -8,15 +9,41 @@ from contextlib import closing
 from functools import partial
 
 from nativelike.model import NativelikeError
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.platforms import UnreachableError
-from nativelike.stream.queue import Outcome, Receipt
+from nativelike.stream.platforms.commands import Responder
+from nativelike.stream.platforms.platform import UnreachableError
+from nativelike.stream.platforms.source import Batch, Source
+from nativelike.stream.platforms.table import PLATFORMS
 from nativelike.stream.records import Comment, Unreadable
-from nativelike.stream.sources import Batch, Source
-from nativelike.workers import metrics
-from nativelike.workers.runtime import Role, Runtime, StoppedError, backoff
+from nativelike.stream.store.connection import OUTAGES
+from nativelike.stream.store.queue import AMBIGUOUS, Outcome, Receipt
+from nativelike.workers.runtime import Role, Runtime, StoppedError, backoff, metrics
+from nativelike.workers.settings import Settings
 
 log = logging.getLogger(__name__)
+
+
+def configured_sources(settings: Settings) -> list[str]:
+    return [name for name, platform in PLATFORMS.items() if platform.is_read(settings)]
+
+
+def ingest_role(name: str, settings: Settings) -> Role:
+    """Raises NativelikeError at once if a setting or an extra is missing."""
+    reading = PLATFORMS[name].reading
+    assert reading
+    settings.need(reading.switch or reading.places)
+    PLATFORMS[name].require(settings)
+    make = reading.source(settings)
+
+    def run(runtime: Runtime) -> None:
+        def handler() -> Responder:
+            # Only a source that carries commands pays for loading the glossary.
+            from nativelike.workers.bot.chat import Chat
+
+            return Chat(name, runtime.store, runtime.settings)
+
+        Ingest(make(runtime.store, handler), patient=True).run(runtime)
+
+    return Role(f"ingest {name}", run)
 
 
 class Ingest:
@@ -51,6 +78,7 @@ class Ingest:
                         if time.monotonic() - started > 10:
                             pauses = backoff(60)
             except OUTAGES:
+                runtime.store.connection.reconnect()
                 runtime.retry(self._name, runtime.store.connection.check)
                 runtime.stop.wait(min(next(pauses), 5))
             except NativelikeError as error:
@@ -63,7 +91,7 @@ class Ingest:
                 metrics.OUTAGES.labels(source.name).inc()
                 runtime.health.not_ready(self._name, "waiting for the source")
                 runtime.health.beat(self._name)
-                # Discord revokes a token that starts more than 1,000 sessions in a day.
+                # A service may revoke a token that starts too many sessions: one allows 1,000 a day.
                 runtime.stop.wait(next(pauses) * (3 if refused else 1))
             else:
                 self.finished = not runtime.stop.is_set()
@@ -73,12 +101,7 @@ class Ingest:
         name = self._source.name
         runtime.health.beat(self._name)
         metrics.SOURCE_GAPS.labels(name).inc(batch.gaps)
-        if unreadable := [item for item in batch.items if isinstance(item, Unreadable)]:
-            runtime.retry(self._name, partial(runtime.store.dead.add, unreadable), batch.while_waiting)
-            metrics.DEAD_LETTERS.labels("read").inc(len(unreadable))
-            self.counts["unreadable"] += len(unreadable)
-            for record in unreadable:
-                log.error("%s", record)
+        self._set_aside(runtime, batch, [item for item in batch.items if isinstance(item, Unreadable)])
         comments = [item for item in batch.items if isinstance(item, Comment)]
         newest = max((c.created for c in comments if c.created and not c.version), default=None)
         if newest or not batch.items:
@@ -86,9 +109,19 @@ class Ingest:
         while comments:
             submit = partial(runtime.store.queue.submit, comments, keep_both=batch.keep_both)
             receipts = runtime.retry(self._name, submit, batch.while_waiting)
-            self._count([receipt for receipt in receipts if receipt.outcome is not Outcome.FULL])
+            self._count([r for r in receipts if r.outcome not in (Outcome.FULL, Outcome.AMBIGUOUS)])
+            unclear = [c for c, r in zip(comments, receipts, strict=True) if r.outcome is Outcome.AMBIGUOUS]
+            self._set_aside(runtime, batch, list(map(_unclear, unclear)))
             if comments := [c for c, r in zip(comments, receipts, strict=True) if r.outcome is Outcome.FULL]:
                 self._wait_for_room(runtime, batch)
+
+    def _set_aside(self, runtime: Runtime, batch: Batch, records: list[Unreadable]) -> None:
+        if records:
+            runtime.retry(self._name, partial(runtime.store.dead.add, records), batch.while_waiting)
+            metrics.DEAD_LETTERS.labels("read").inc(len(records))
+            self.counts["unreadable"] += len(records)
+            for record in records:
+                log.error("%s", record)
 
     def _wait_for_room(self, runtime: Runtime, batch: Batch) -> None:
         queue, started, said = runtime.store.queue, time.monotonic(), False
@@ -112,3 +145,9 @@ class Ingest:
                 log.warning("an id came again with other text, which is kept under a new id", extra={"id": receipt.id})
         if self._on_stored:
             self._on_stored(receipts)
+
+
+def _unclear(deletion: Comment) -> Unreadable:
+    """`dead replay --community` can then say which comment it meant."""
+    raw = json.dumps({"id": deletion.id, "deleted": True, "version": deletion.version})
+    return Unreadable(f"the deletion of {deletion.id}", AMBIGUOUS, raw, deletion.id, platform=deletion.platform)

@@ -11,24 +11,25 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import redis
 
 from nativelike.model import Result
-from nativelike.stream.cache import SentenceCache
-from nativelike.stream.communities import LiveCommunities
-from nativelike.stream.dead import SCORING
-from nativelike.stream.queue import Job, Work
 from nativelike.stream.records import Comment, Unreadable
-from nativelike.stream.scans import ScanRequest
-from nativelike.workers import metrics
-from nativelike.workers.logs import describe
-from nativelike.workers.runtime import Role, Runtime, StoppedError
+from nativelike.stream.store.dead import SCORING
+from nativelike.stream.store.live import LiveCommunities
+from nativelike.stream.store.queue import Job, Work
+from nativelike.stream.store.scans import ScanRequest
+from nativelike.workers.cache import PassageCache
+from nativelike.workers.runtime import Role, Runtime, StoppedError, metrics
+from nativelike.workers.runtime.logs import describe
 
 if TYPE_CHECKING:
     from nativelike.model import Detector
 
 NAME = "score"
-LONG = 2000
+LONG = 800
 """Characters. On a CPU a longer comment would hold up those behind it, so it gives way to them as it goes."""
 GIVE_WAY_SECONDS = 1.0
 """After this, a long comment has waited enough."""
+TOKENS_BETWEEN_SCANS = 600
+"""On a CPU a full batch would keep a reader waiting, so scans are answered after every so many of its tokens."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def score_role(*, until_empty: bool = False, detector: "Detector | None" = None)
     """Loads the detector that the settings name, unless it is given one."""
 
     def run(runtime: Runtime) -> None:
-        from nativelike.workers.loading import detector_for
+        from nativelike.workers.settings.detector import detector_for
 
         loaded = detector or detector_for(runtime.settings)
         loaded.warm_up()
@@ -53,7 +54,7 @@ class Scorer:
         self._runtime, self._store, self._detector = runtime, runtime.store, detector
         self._consumer = self._store.queue.consumer(runtime.settings.claim_after_seconds)
         self._communities = LiveCommunities(self._store.communities)
-        self._cache = SentenceCache(self._store.connection, _count_lookups) if runtime.settings.cache else None
+        self._cache = PassageCache(_count_lookups) if runtime.settings.cache else None
 
     def run(self, *, until_empty: bool = False) -> None:
         settings, detector = self._runtime.settings, self._detector
@@ -66,6 +67,8 @@ class Scorer:
         on_cpu = detector.device == "cpu"
         while not self._runtime.stop.is_set():
             work = self._retry(take)
+            if self._cache:
+                self._cache.forget_unused()
             # A full batch means a backlog, and then only throughput counts.
             self._do(work, give_way=on_cpu and len(work.jobs) < settings.batch_size)
             if until_empty and not work.jobs and not self._retry(self._store.queue.backlog):
@@ -79,13 +82,19 @@ class Scorer:
             return
         long = [job for job in work.jobs if give_way and job.comment and len(job.comment.text) > LONG]
         if rest := [job for job in work.jobs if job not in long]:
-            self._score(rest)
+            pause = self._answer_waiting if self._detector.device == "cpu" else None
+            self._score(rest, pause=pause, pause_after=TOKENS_BETWEEN_SCANS)
         if long:
             self._score(long, pause=partial(self._give_way, time.monotonic() + GIVE_WAY_SECONDS))
 
     def _give_way(self, until: float) -> None:
         if time.monotonic() < until and not self._runtime.stop.is_set():
             self._do(self._retry(partial(self._consumer.take, self._runtime.settings.batch_size)))
+        else:
+            self._answer_waiting()
+
+    def _answer_waiting(self) -> None:
+        self._do(self._retry(partial(self._consumer.take_scans, self._runtime.settings.batch_size)))
 
     def _score_suspects(self, jobs: Sequence[Job]) -> None:
         """One at a time, so that the comment that killed a worker, if any did, takes the blame alone."""
@@ -97,17 +106,18 @@ class Scorer:
             else:
                 self._score([job])
 
-    def _score(self, jobs: Sequence[Job], pause: Callable[[], None] | None = None) -> None:
+    def _score(self, jobs: Sequence[Job], **pausing: Any) -> None:
         comments = [job.comment for job in jobs if job.comment]
         metrics.BATCH_SIZE.observe(len(jobs))
         for job in jobs:
             metrics.QUEUE_WAIT.observe(job.waited)
-        answers = iter(self._retry(lambda: self._detect(comments, cache=self._cache, sentences=False, pause=pause)))
-        self._finish([(job, next(answers) if job.comment else None) for job in jobs])
+        answers = iter(self._retry(lambda: self._detect(comments, cache=self._cache, sentences=False, **pausing)))
+        self._finish([(job, next(answers) if job.comment else job.fault) for job in jobs])
 
     def _finish(self, done: Sequence[tuple[Job, Result | str | None]]) -> None:
         started = time.perf_counter()
-        if dead := [Unreadable(SCORING, cause, id=job.id) for job, cause in done if isinstance(cause, str)]:
+        failed = ((job, cause) for job, cause in done if isinstance(cause, str))
+        if dead := [Unreadable(SCORING, cause, id=job.id, community=job.community) for job, cause in failed]:
             self._retry(lambda: self._store.dead.add(dead))
             metrics.DEAD_LETTERS.labels("score").inc(len(dead))
             for letter in dead:
@@ -126,9 +136,10 @@ class Scorer:
     def _answer(self, tickets: Sequence[str]) -> None:
         groups: dict[tuple[Any, ...], dict[str, ScanRequest]] = defaultdict(dict)
         for ticket, request in self._retry(lambda: self._store.scans.take(tickets)).items():
-            groups[request.method, request.strict, request.explain][ticket] = request
-        for (method, strict, explain), requests in groups.items():
-            detect = partial(self._detect, list(requests.values()), method=method, strict=strict, explain=explain)
+            groups[request.method, request.strict, request.asked, request.explain][ticket] = request
+        for (method, strict, asked, explain), requests in groups.items():
+            options = {"method": method, "strict": strict, "asked": asked, "explain": explain}
+            detect = partial(self._detect, list(requests.values()), **options)
             self._retry(partial(self._store.scans.answer, dict(zip(requests, self._retry(detect), strict=True))))
             metrics.SCANS.inc(len(requests))
 

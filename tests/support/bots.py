@@ -1,13 +1,15 @@
 """A bot that a test turns by hand, and a receiver for its webhook."""
 
+import asyncio
 import json
 import time
 
 import pytest
+from aiohttp import web
 
 from nativelike.model import Flag, Result
-from nativelike.stream.ledger import Ledger
 from nativelike.stream.store import Store
+from nativelike.stream.store.ledger import Ledger
 from nativelike.workers.settings import Settings
 from tests.support.loopback import LoopbackServer, route
 
@@ -80,6 +82,12 @@ class Bot:
         self.read(*comments)
         self.deliver()
 
+    def posts_about(self, text, thread="control", **fields):
+        """Whether one more comment gets one more post. A test of silence ends with this, or a dead bot would pass."""
+        before = len(self.site.created)
+        self.hear(self.site.write(text, thread, **fields))
+        return len(self.site.created) == before + 1
+
     @property
     def log(self):
         return self.ledger.posts.recent(1000)[::-1]
@@ -109,7 +117,9 @@ def bot(new_bot):
 class Receiver(LoopbackServer):
     def __init__(self):
         super().__init__()
-        self.bodies, self.refused = [], set()
+        self.bodies, self.refused, self.status = [], set(), 400
+        self.dripping = {}
+        """By id, how an answer starts that then goes on for ever, a byte at a time."""
 
     @property
     def hook(self):
@@ -122,7 +132,13 @@ class Receiver(LoopbackServer):
     @route("POST", "/hook")
     async def receive(self, request):
         if request["data"]["id"] in self.refused:
-            return self.failure(400)
+            return self.failure(self.status)
+        if start := self.dripping.get(request["data"]["id"]):
+            request.transport.write(start)
+            while request.transport and not request.transport.is_closing():
+                request.transport.write(b"x")
+                await asyncio.sleep(0.02)
+            return web.Response()
         self.bodies.append(await request.read())
         return {}
 

@@ -25,6 +25,9 @@ class DiscordServer(LoopbackServer):
         self.channels = {id_: self.new_channel(id_) for id_ in (self.channel, self.other_channel)}
         self.messages, self.sockets, self.identified = {}, [], []
         self.content_allowed = True
+        self.public, self.endpoint, self.commands_allowed, self.members = False, None, True, 2
+        self.guild_late = False
+        """Whether the server's data is held back at a log-in, until `send_guild`."""
         self._events = []
 
     @property
@@ -70,6 +73,13 @@ class DiscordServer(LoopbackServer):
         self.dispatch("THREAD_CREATE", thread)
         return thread["id"]
 
+    def close_thread(self, id_, **state):
+        """With archived or locked."""
+        self.channels[id_]["thread_metadata"] |= state
+
+    def send_guild(self):
+        self.dispatch("GUILD_CREATE", self.guild_data())
+
     def dispatch(self, event, data):
         self.run(self.broadcast(event, data))
 
@@ -87,8 +97,8 @@ class DiscordServer(LoopbackServer):
         tokenless = request.path.startswith(("/gateway", "/api/v10/interactions", "/api/v10/webhooks"))
         return None if tokenless or request.headers.get("Authorization") == f"Bot {self.token}" else self.failure(401)
 
-    def failure(self, status):
-        body = {"message": "Failed", "code": 0, "retry_after": 0.05, "global": False}
+    def failure(self, status, code=0):
+        body = {"message": "Failed", "code": code, "retry_after": 0.05, "global": False}
         return web.json_response(body, status=status, headers={"Via": "1.1 google"})
 
     @route("GET", "/api/v10/users/@me")
@@ -98,12 +108,25 @@ class DiscordServer(LoopbackServer):
     @route("GET", "/api/v10/oauth2/applications/@me")
     async def application_info(self, request):
         about = {"id": self.application, "name": "nativelike", "description": "", "icon": None, "verify_key": ""}
-        about |= {"bot_public": False, "bot_require_code_grant": False, "owner": user(self.writer)}
-        return about | {"flags": self.content_allowed << 19}
+        about |= {"bot_public": self.public, "bot_require_code_grant": False, "owner": user(self.writer)}
+        return about | {"flags": self.content_allowed << 19, "interactions_endpoint_url": self.endpoint}
 
     @route("PUT", "/api/v10/applications/{application}/commands")
     async def accept_commands(self, request):
         return []
+
+    @route("GET", "/api/v10/applications/{application}/guilds/{guild}/commands")
+    async def guild_commands(self, request):
+        return [] if self.commands_allowed and request.match_info["guild"] == self.guild else self.failure(403, 50001)
+
+    @route("GET", "/api/v10/guilds/{guild}")
+    async def get_guild(self, request):
+        guild = {k: v for k, v in self.guild_data().items() if k not in ("channels", "threads", "members")}
+        return guild | {"approximate_member_count": self.members}
+
+    @route("GET", "/api/v10/guilds/{guild}/members/{member}")
+    async def get_member(self, request):
+        return self.guild_data()["members"][0]
 
     @route("GET", "/api/v10/gateway/bot")
     async def gateway_address(self, request):
@@ -150,7 +173,7 @@ class DiscordServer(LoopbackServer):
 
     def guild_data(self):
         channels = list(self.channels.values())
-        everyone = {"id": self.guild, "name": "@everyone", "permissions": "68608", "position": 0}
+        everyone = {"id": self.guild, "name": "@everyone", "permissions": "274877975552", "position": 0}
         guild = {"id": self.guild, "name": "A server", "owner_id": "1", "roles": [everyone], "unavailable": False}
         guild |= {"member_count": 2, "members": [{"user": user(self.bot, bot=True), "roles": [], "flags": 0}]}
         threads = [channel for channel in channels if channel["type"] == 11]
@@ -163,7 +186,7 @@ class DiscordServer(LoopbackServer):
             return
         ready = {"user": user(self.bot, bot=True), "session_id": "session", "resume_gateway_url": self._gateway_url()}
         ready["guilds"] = [{"id": self.guild, "unavailable": True}]
-        for event, body in (("READY", ready), ("GUILD_CREATE", self.guild_data())):
+        for event, body in (("READY", ready), ("GUILD_CREATE", self.guild_data()))[: 1 if self.guild_late else 2]:
             await socket.send_json({"op": 0, "t": event, "d": body, "s": self.number()})
         self.sockets.append(socket)
 

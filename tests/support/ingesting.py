@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from prometheus_client import REGISTRY
 
-from nativelike.stream.records import Comment
 from nativelike.workers.runtime import Runtime
 from nativelike.workers.settings import Settings
 from tests.support.services import wait_for
@@ -14,7 +13,7 @@ from tests.support.services import wait_for
 @contextmanager
 def running(store, role, **settings):
     """Runs a role, or the source of this name, for the length of the block, from the time that it is ready."""
-    from nativelike.workers.sources import ingest_role
+    from nativelike.workers.ingest import ingest_role
 
     runtime = Runtime(Settings(**settings), store)
     role = ingest_role(role, runtime.settings) if isinstance(role, str) else role
@@ -37,8 +36,8 @@ def is_ready(runtime):
 
 def stored(store, id_):
     """The comment as the store has it now, queued or not."""
-    found = store.connection.redis.hget(store.connection.key("comment", id_), "comment")
-    return found and Comment.from_json(found)
+    (record,) = store.results.records([id_])
+    return record.comment(id_) if record and record.body else None
 
 
 def arrival(store, id_, text=None):

@@ -29,7 +29,7 @@ class Broker:
         return self.settings | {"kafka_brokers": self.address, "kafka_options": json.dumps(self.options)}
 
     def client(self, kind, *topics, **options):
-        from nativelike.stream.platforms.kafka import client_options
+        from nativelike.stream.platforms.kafka.client import client_options
 
         return kind(*topics, **client_options(Settings(**self.settings).kafka_access(), kind, **options))
 

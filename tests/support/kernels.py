@@ -11,7 +11,7 @@ if not shutil.which("nvidia-smi"):
 def random_network(hidden=24, width=10, vocabulary=60, seed=0, gain=2.0):
     import torch
 
-    from nativelike.model.classifier import Classifier
+    from nativelike.model.cd.classifier import Classifier
 
     torch.manual_seed(seed)
     network = Classifier(torch.randn(vocabulary, width), hidden).eval().requires_grad_(False)
@@ -59,6 +59,6 @@ def scattered_spans(seed):
 
 
 def weights_of(network):
-    from nativelike.model.device import Device, Weights
+    from nativelike.model.compute.device import Device, Weights
 
     return Weights({name: tensor.numpy() for name, tensor in network.state_dict().items()}, Device("cpu"))

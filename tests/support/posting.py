@@ -65,7 +65,7 @@ class PostingReddit(Posting, RedditServer):
         return self._threads[name]
 
     def write(self, text, thread="first", parent=None, **fields):
-        from nativelike.stream.sources.reddit_things import Summons, to_comment
+        from nativelike.stream.platforms.reddit.things import Summons, to_comment
 
         name = self.comment(text, parent.id.removeprefix("reddit:") if parent else self.thread(thread), **fields)
         return replace(to_comment(self.things[name]), summons=Summons(self.username, ["!explain"])(text))
@@ -120,7 +120,7 @@ class PostingReddit(Posting, RedditServer):
     @route("POST", "/api/comment/")
     async def reply(self, request):
         target, text = request["data"]["thing_id"], request["data"]["text"]
-        if (subreddit := self.things[target]["subreddit"].lower()) in self.banned_from:
+        if (subreddit := self.things[target]["subreddit"].lower()) in self.banned_from or self.things[target]["locked"]:
             return self.failure(403)
         if self.errors:
             return {"json": self.errors.pop(0)}
@@ -132,6 +132,8 @@ class PostingReddit(Posting, RedditServer):
     @route("POST", "/api/editusertext/")
     async def edit_own(self, request):
         name, text = request["data"]["thing_id"], request["data"]["text"]
+        if self.things.get(self.things[name]["link_id"], {}).get("archived"):
+            return {"json": {"errors": [["TOO_OLD", "Das ist zu alt.", "parent"]]}}
         self.posted(name).texts.append(text)
         self.edit(name, text)
         return {"json": {"errors": []}}
@@ -150,7 +152,7 @@ class PostingDiscord(Posting, DiscordServer):
     """It ignores `enforce_nonce`, so that the bot's own care is what gets tested."""
 
     platform, community, send_path = "discord", f"discord:{DiscordServer.guild}", "POST /api/v10/channels"
-    moderator_role = "100000000000000700"
+    moderator_role, locale = "100000000000000700", "en-GB"
 
     def __init__(self):
         super().__init__()
@@ -179,7 +181,7 @@ class PostingDiscord(Posting, DiscordServer):
     def hide(self, posted):
         self.delete(posted.id)
 
-    def interact(self, name, options=(), *, message=None, permissions=0, roles=()):
+    def interact(self, name, options=(), *, message=None, permissions=0, roles=(), guild=None, kind=2, button=None):
         """Gives a command, and returns the key of its entries in `deferred` and `answers`."""
         id_, data = self.snowflake(), {"id": "1", "name": name, "type": 1, "options": list(options)}
         if message is not None:
@@ -188,12 +190,20 @@ class PostingDiscord(Posting, DiscordServer):
         member = {"user": user(self.writer), "roles": list(roles), "flags": 0, "permissions": str(permissions)}
         event = {"id": id_, "application_id": self.application, "type": 2, "token": id_, "version": 1, "data": data}
         event |= {"guild_id": self.guild, "channel": self.channels[self.channel], "channel_id": self.channel}
+        event |= {"type": kind, "locale": self.locale}
+        if button:
+            event |= {"type": 3, "data": {"custom_id": button, "component_type": 2}, "message": self.new_message("")}
+        if guild:
+            event |= {"guild_id": guild, "channel": self.new_channel("9") | {"guild_id": guild}, "channel_id": "9"}
         self.dispatch("INTERACTION_CREATE", event | {"member": member, "attachment_size_limit": 1})
         return id_
 
     def guild_data(self):
         guild = super().guild_data()
         return guild | {"roles": [*guild["roles"], guild["roles"][0] | {"id": self.moderator_role, "name": "mods"}]}
+
+    def _state(self, channel):
+        return self.channels.get(channel, {}).get("thread_metadata", {})
 
     def fault_for(self, call):
         return super().fault_for(replace(call, path=f"{call.method} {call.path}"))
@@ -210,8 +220,12 @@ class PostingDiscord(Posting, DiscordServer):
         self.deferred[id_] = request["data"]
         return {"interaction": {"id": id_, "type": 2}}
 
+    @route("POST", "/api/v10/webhooks/{application}/{token}")
     @route("PATCH", "/api/v10/webhooks/{application}/{token}/messages/@original")
     async def answer(self, request):
+        rows = [row["components"] for row in request["data"].get("components", ())]
+        ids = [button["custom_id"] for row in rows for button in row if len(button["label"]) <= 80]
+        assert len(request["data"]["content"]) <= 2000 and len(rows) <= 5 and len({*ids}) == sum(map(len, rows))
         self.answers.setdefault(request.match_info["token"], []).append(request["data"])
         return self.messages.pop(self.new_message(request["data"]["content"])["id"])
 
@@ -219,6 +233,9 @@ class PostingDiscord(Posting, DiscordServer):
     async def create(self, request):
         channel, text = request.match_info["channel"], request["data"]["content"]
         assert len(text) <= 2000 and request["data"]["allowed_mentions"] == {"parse": []}
+        if (state := self._state(channel)).get("locked"):
+            return self.failure(403, 160005)
+        state["archived"] = False
         message = self.new_message(text, channel, user(self.bot, bot=True))
         self.record(message["id"], self.community, channel, text)
         await self.broadcast("MESSAGE_CREATE", message)
@@ -228,6 +245,8 @@ class PostingDiscord(Posting, DiscordServer):
     async def edit_own(self, request):
         if (id_ := request.match_info["message"]) not in self.messages:
             return self.failure(404)
+        if (state := self._state(request.match_info["channel"])).get("locked") or state.get("archived"):
+            return self.failure(403, 160005) if state.get("locked") else self.failure(400, 50083)
         assert request["data"]["allowed_mentions"] == {"parse": []}
         self.messages[id_]["content"] = request["data"]["content"]
         self.posted(id_).texts.append(request["data"]["content"])
@@ -235,6 +254,8 @@ class PostingDiscord(Posting, DiscordServer):
 
     @route("DELETE", "/api/v10/channels/{channel}/messages/{message}")
     async def delete_own(self, request):
+        if self._state(request.match_info["channel"]).get("locked"):
+            return self.failure(403, 160005)
         if self.messages.pop(request.match_info["message"], None) is None:
             return self.failure(404)
         self.posted(request.match_info["message"]).deleted = True
@@ -243,11 +264,11 @@ class PostingDiscord(Posting, DiscordServer):
 
 class PostingSlack(Posting, SlackServer):
     platform, community, send_path = "slack", f"slack:{SlackServer.team}", "chat.postMessage"
-    admin, outside_admin = "UADMIN", "UOUTSIDE"
+    admin, outside_admin, locale = "UADMIN", "UOUTSIDE", "en-GB"
 
     def __init__(self):
         super().__init__()
-        self.responses, self._threads = {}, {}
+        self.responses, self.ephemeral, self._threads = {}, [], {}
 
     def thread(self, name, title="A thread"):
         if name not in self._threads:
@@ -275,8 +296,10 @@ class PostingSlack(Posting, SlackServer):
         """Returns a function that gives the private answer, by whichever way it comes, or None until it does."""
         key = str(self.number())
         url = {"response_url": f"{self.url}/respond/{key}"}
-        if command == "explain":
-            where = {"team": {"id": self.team}, "user": {"id": by}, "channel": {"id": self.channel}}
+        where = {"team": {"id": self.team}, "user": {"id": by}, "channel": {"id": self.channel}}
+        if command == "click":
+            envelope = self.send("interactive", {"type": "block_actions", "actions": [{"value": text}]} | where | url)
+        elif command == "explain":
             action = {"type": "message_action", "callback_id": "explain", "message": {"text": text, "ts": "1.0"}}
             envelope = self.send("interactive", action | where | url)
         else:
@@ -284,8 +307,21 @@ class PostingSlack(Posting, SlackServer):
             envelope = self.send("slash_commands", {"command": command, "text": text} | where | url)
         return lambda: self.acknowledged.get(envelope) or self.responses.get(key)
 
+    def mention(self, text, thread=None, by=SlackServer.writer, team=SlackServer.team):
+        """Slack announces it twice, to an app that has both events."""
+        fields = {"user": by, "team": team} | ({"thread_ts": thread} if thread else {})
+        ts = self.say(text.replace("@bot", f"<@{self.bot}>"), **fields)
+        self.event(self.messages[self.channel][ts] | {"type": "app_mention"})
+        return ts
+
+    @route("POST", "/api/chat.postEphemeral")
+    async def whisper(self, request):
+        self.ephemeral.append(request["data"])
+        return {"ok": True, "message_ts": self.ts()}
+
     @route("POST", "/respond/{key}")
     async def respond(self, request):
+        assert len(self.calls_to(request.path)) <= 5
         self.responses[request.match_info["key"]] = request["data"]
         return {"ok": True}
 
@@ -293,7 +329,8 @@ class PostingSlack(Posting, SlackServer):
     async def member(self, request):
         id_ = request["data"]["user"]
         team = "T999" if id_ == self.outside_admin else self.team
-        return {"ok": True, "user": {"id": id_, "team_id": team, "is_admin": id_ in (self.admin, self.outside_admin)}}
+        member = {"id": id_, "team_id": team, "is_admin": id_ in (self.admin, self.outside_admin)}
+        return {"ok": True, "user": member | ({"locale": self.locale} if "include_locale" in request["data"] else {})}
 
     @route("*", "/api/conversations.replies")
     async def replies(self, request):

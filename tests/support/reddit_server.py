@@ -2,12 +2,22 @@
 
 import base64
 import hashlib
+import re
 import time
 
 import pytest
 from aiohttp import web
 
 from tests.support.loopback import LoopbackServer, route
+
+SCOPES = {
+    "/api/v1/me": "identity",
+    "/user/.*": "history",
+    "/api/comment/": "submit",
+    "/api/(editusertext|del)/": "edit",
+    "/api/compose/|/message/.*": "privatemessages",
+    "/api/info/?|/r/.*": "read",
+}
 
 
 class RedditServer(LoopbackServer):
@@ -21,6 +31,9 @@ class RedditServer(LoopbackServer):
         self.hidden = set()
         """Fullnames that listings leave out: deleted, removed, or held by the spam filter."""
         self.private, self.moderated = set(), set()
+        self.banned = set()
+        """Subreddits that are not found alone, and that a listing of several leaves out."""
+        self.scopes = {"*"}
         self.remaining, self.reset = 100_000, 1
 
     @property
@@ -70,6 +83,10 @@ class RedditServer(LoopbackServer):
     def refusal(self, request):
         if request.path != "/api/v1/access_token" and request.headers.get("Authorization") != "bearer access":
             return self.failure(401)
+        needed = {scope for path, scope in SCOPES.items() if re.fullmatch(path, request.path)}
+        if "*" not in self.scopes and needed - self.scopes:
+            challenge = {"www-authenticate": 'Bearer realm="reddit", error="insufficient_scope"'}
+            return web.json_response({"error": 403}, status=403, headers=challenge)
         return None
 
     def headers(self):
@@ -83,7 +100,7 @@ class RedditServer(LoopbackServer):
             return self.failure(401)
         if request["data"].get("password", "account-password") != "account-password":
             return {"error": "invalid_grant"}
-        return {"access_token": "access", "expires_in": 86400, "scope": "*", "token_type": "bearer"}
+        return {"access_token": "access", "expires_in": 86400, "scope": " ".join(self.scopes), "token_type": "bearer"}
 
     @route("GET", "/api/v1/me")
     async def me(self, request):
@@ -119,6 +136,8 @@ class RedditServer(LoopbackServer):
         subreddits = self._subreddits(request)
         if subreddits & self.private:
             raise web.HTTPForbidden
+        if not (subreddits := subreddits - self.banned):
+            raise web.HTTPNotFound
         things = reversed(list(self.things.values()))
         return [t for t in things if t["name"].startswith(kind) and t["subreddit"].lower() in subreddits]
 

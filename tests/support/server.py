@@ -89,8 +89,8 @@ def visit(page, api, view="feed", token=TOKEN):
 
 def log_post(store, id_, state, created, kind="glossary", heading=""):
     """Writes to the bot's log as the bot does."""
-    from nativelike.stream.ledger import Ledger
-    from nativelike.stream.posts import Line, Post, PostKind, PostState
+    from nativelike.stream.store.ledger import Ledger
+    from nativelike.stream.store.posts import Line, Post, PostKind, PostState
 
     lines = (Line("gobsmacked", "very surprised"),) if kind == "glossary" else ()
     post = Post(id_, PostKind(kind), "bakers", "reddit", created, PostState(state), heading=heading, lines=lines)

@@ -17,6 +17,7 @@ class SlackServer(LoopbackServer):
         self.messages = {self.channel: {}, self.other_channel: {}}
         """By channel, then by ts."""
         self.sockets, self.envelopes = [], {}
+        self.scopes = ["chat:write", "commands", "users:read", "channels:history"]
         self.acknowledged = {}
         """Each acknowledgement's payload, or None, by envelope id."""
 
@@ -79,6 +80,9 @@ class SlackServer(LoopbackServer):
         if request.path.startswith("/api/") and request.headers.get("Authorization") != f"Bearer {token}":
             return web.json_response({"ok": False, "error": "invalid_auth"})
         return None
+
+    def headers(self):
+        return {"x-oauth-scopes": ",".join(self.scopes)}
 
     def failure(self, status):
         body = {"ok": False, "error": "ratelimited" if status == 429 else "internal_error"}

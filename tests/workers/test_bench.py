@@ -2,19 +2,21 @@ import json
 import time
 from itertools import islice
 
+import numpy as np
 import pytest
 import redis
-import torch.utils.flop_counter
+import torch
 
-from nativelike.model.ranking.encoder import Encoder
-from nativelike.model.ranking.excerpts import Excerpt, Question
+from nativelike.model.reading import OUTPUTS
 from nativelike.stream.records import Comment
 from nativelike.stream.store import Store
 from nativelike.workers.bench import limits, processes
 from nativelike.workers.bench.corpus import batches, distinct_samples
+from nativelike.workers.bench.onnx_reader import onnx_reader
 from nativelike.workers.bench.timing import in_turn
 from nativelike.workers.bench.worker import Load
 from nativelike.workers.settings import Settings
+from tests.model.reading.test_reader import eager, random_passages, random_reader
 from tests.support.services import free_port, require
 
 
@@ -42,15 +44,24 @@ def test_jobs_take_turns_and_report_the_median_and_range(monkeypatch):
 
 
 def test_the_arithmetic_limit_counts_the_products_that_a_method_needs(detector):
-    text, hidden = "We left at six.", 200
-    pieces = len(detector.parts.vocabulary.encode(("we", "left", "at", "six", ".")).ids)
-    plain = 2 * (pieces - 1) * 4 * hidden**2
-    assert limits.least_seconds(detector, lambda: detector.scan([text]), limits.Peaks(1, 1)) == 2 * plain
-    with torch.utils.flop_counter.FlopCounterMode(display=False) as counter:
-        Encoder(9, 9, 8, 24, 2, 3).eval()(torch.ones(1, 5, dtype=torch.long), torch.tensor([1, 2]))
-    excerpt = Excerpt((1,) * 5, (Question((1, 2), ()), Question((2,), ())))
-    linear = counter.get_flop_counts()["Global"][torch.ops.aten.addmm] // 2
-    assert limits.reader_multiply_adds([excerpt], (9, 9, 8, 24, 2, 3)) == linear
+    parts, hidden, peaks = detector.parts, 200, limits.Peaks(1, 1)
+    detector.warm_up()
+    plain = limits.least_seconds(detector, lambda: parts.classifier.outputs([[5] * 7]), peaks)
+    assert plain == 2 * 6 * 4 * hidden**2
+    shape = parts.reader.shape
+    matrices = [own for name, own in parts.reader.stored.arrays.items() if ".layers.0." in name and own.ndim == 2]
+    layer = 7 * sum(own.size for own in matrices) / (2 if "int8" in parts.reader.path else 1)
+    for gate, layers in (None, shape.layers), (lambda *_: False, shape.exits[0]):
+        assert limits.least_seconds(detector, lambda g=gate: parts.reader.read([[5] * 7], g), peaks) == layers * layer
+
+
+@pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.15)])
+def test_onnx_runtime_is_given_the_same_reader(int8, tolerance):
+    stored, batch = random_reader(), random_passages([9, 9])
+    reader = eager(stored)
+    x = reader.network.encoder(torch.tensor(batch), None, 0, 0).numpy()
+    expected = np.array(reader.read(batch))[..., :OUTPUTS]
+    assert onnx_reader(stored, int8=int8)(x) == pytest.approx(expected, abs=tolerance)
 
 
 def test_the_measured_worker_writes_to_the_cache_but_is_never_served_by_it(tmp_path):
@@ -63,7 +74,7 @@ def test_the_measured_worker_writes_to_the_cache_but_is_never_served_by_it(tmp_p
             load = Load(store)
             load.workers.append(worker)
             assert [load.drain([samples]) for _ in range(3)] == [2, 2, 2]
-            assert len(list(store.results)) == len(store.connection.redis.keys("*:sentence:*")) == 6
+            assert len(list(store.results)) == 6
             worker.stdin.close()
             assert worker.wait(60) == 0
 
@@ -82,7 +93,11 @@ def test_a_quick_run_measures_everything_and_leaves_redis_as_it_was(cli, tmp_pat
     assert figures["search"]["difference"] < 2e-3
     assert {"text", "classifier", "cd"} <= figures["pipelines"]["paper"]["stages"].keys()
     agreement = figures["agreement"]["default"]
-    assert agreement["flags"] == agreement["same"] > 0
+    assert agreement["same"] >= max(agreement["flags"] - 1, 1)
+    assert figures["worker"]["request_ms"]["p99"] > 0
+    assert min(figures["awkward"].values()) > 0
+    assert figures["installed_megabytes"]["all"] > figures["installed_megabytes"]["image"] + 300
+    assert figures["storage"]["glossary_builds"] == figures["storage"]["reloads"] == 1
     latencies = list(figures["worker"]["latency_ms"].values())
     assert latencies == sorted(latencies)
     assert latencies[0] > 0

@@ -1,8 +1,8 @@
 import json
 
-from nativelike.stream.platforms import UnreachableError
+from nativelike.stream.platforms.platform import UnreachableError
+from nativelike.stream.platforms.source import Batch
 from nativelike.stream.records import Comment
-from nativelike.stream.sources import Batch
 from nativelike.stream.store import Store
 from nativelike.workers.ingest import Ingest
 from tests.support.services import free_port, http_get, wait_for
@@ -35,14 +35,14 @@ def test_a_source_is_retried_and_commits_only_once_the_queue_has_had_room(new_st
 
 
 def test_bad_records_are_reported_listed_and_replayed_while_good_ones_are_queued(cli, redis_url):
-    lines = '{"id": "a", "text": "one"}\n{"id": "b", "message": "Zebras"}\n{"id": "a", "text": "two"}\n'
+    lines = '{"id": "a", "text": "one"}\n{"id": "b", "m1": "Zebras"}\n{"id": "a", "text": "two"}\n'
     done = cli.run("ingest", "file", "-", stdin=lines, redis_url=redis_url)
     assert done.returncode == 1
     assert "stdin:2: no" in done.stderr
     assert "Zebras" not in done.stderr
     assert Store(redis_url).queue.backlog() == 2
     assert json.loads(cli.run("dead", "list", redis_url=redis_url).stdout)["place"] == "stdin:2"
-    assert cli.run("dead", "replay", "--field", "text=message", redis_url=redis_url).stdout == "replayed 1\n"
+    assert cli.run("dead", "replay", "--field", "text=m1", redis_url=redis_url).stdout == "replayed 1\n"
     assert Store(redis_url).queue.backlog() == 3
 
 

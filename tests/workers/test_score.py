@@ -5,8 +5,8 @@ from prometheus_client import REGISTRY
 
 from nativelike.model.glossary import Entry
 from nativelike.stream.records import Comment
-from nativelike.stream.scans import ScanRequest
 from nativelike.stream.store import Store
+from nativelike.stream.store.scans import ScanRequest
 from nativelike.workers import score
 from nativelike.workers.runtime import Runtime
 from nativelike.workers.score import score_role
@@ -34,9 +34,8 @@ def with_hook(detector, hook):
 
 def test_a_repeated_sentence_comes_from_the_cache_with_the_same_flags(store, detector):
     hits = partial(REGISTRY.get_sample_value, "nativelike_cache_lookups_total", {"result": "hit"})
-    drain(store, detector, Comment("a", TEXT))
-    before = hits()
-    assert drain(store, detector, Comment("b", TEXT)) == {"a": ["ballpark figure"], "b": ["ballpark figure"]}
+    before, comments = hits(), (Comment("a", TEXT), Comment("b", TEXT))
+    assert drain(store, detector, *comments, batch_size=1) == {"a": ["ballpark figure"], "b": ["ballpark figure"]}
     assert hits() == before + 1
 
 
@@ -132,6 +131,23 @@ def test_a_scan_goes_ahead_of_the_backlog_and_is_not_kept(store, detector, start
     assert result.sentences and result.heat
     assert batches.index([TEXT]) == 1
     assert "ballpark" not in everything_in(store)
+
+
+def test_a_scan_is_answered_in_the_middle_of_a_full_batch(store, detector, start_roles, monkeypatch):
+    monkeypatch.setattr(score, "TOKENS_BETWEEN_SCANS", 10)
+    backlogs = []
+
+    def watch(texts):
+        backlogs.append(store.queue.backlog())
+        if len(backlogs) == 1:
+            wait_for(lambda: store.connection.redis.xlen(store.connection.key("scans")))
+
+    store.queue.submit([Comment(str(n), f"The train on platform {n} leaves at six.") for n in range(6)])
+    start_roles(store, score_role(detector=with_hook(detector, watch)), batch_size=6)
+    wait_for(lambda: backlogs)
+    assert store.scans.scan(ScanRequest(TEXT), timeout=120).flags
+    assert backlogs == [6, 6]
+    wait_for(lambda: len(list(store.results)) == 6)
 
 
 def test_scoring_resumes_after_redis_dies_in_the_middle_of_a_batch(durable_redis, detector, start_roles):

@@ -2,8 +2,8 @@ import pytest
 
 from nativelike.model import NativelikeError
 from nativelike.stream.store import Store
+from nativelike.workers.ingest import ingest_role
 from nativelike.workers.settings import Settings
-from nativelike.workers.sources import ingest_role
 from tests.support.services import free_port, http_get, wait_for
 
 TEXT = "Honestly, I was gobsmacked by the zebras."

@@ -1,14 +1,15 @@
 """What a run measures. `dataclasses.asdict(Figures)` is the JSON that `bench` writes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 FORMAT = 1
+TUNED = "Tuned"
 
 
 @dataclass(frozen=True)
 class Rate:
-    """Sentences a second, over the repeats."""
+    """Sentences a second, over the repeats; for a reader, word pieces."""
 
     median: float
     lowest: float
@@ -61,6 +62,13 @@ class Pipeline:
 
 
 @dataclass(frozen=True)
+class Reading:
+    rate: Rate
+    error: float
+    """The root mean square, from float32, of the log-odds that a piece is hard."""
+
+
+@dataclass(frozen=True)
 class Agreement:
     comments: int
     flags: int
@@ -81,6 +89,23 @@ class Worker:
     """With its preparers. Only Linux tells."""
     stolen: float = 0.0
     """The share of a core that a virtual machine's host withheld while latency was measured."""
+    requests: int = 0
+    request_ms: Mapping[str, float] = field(default_factory=dict)
+    """Of a reader's requests, while the queue is full."""
+
+
+@dataclass(frozen=True)
+class Storage:
+    comments: int
+    flagged_share: float
+    bytes_per_comment: float
+    comments_per_second: float
+    """For each second of Redis's processor time."""
+    flags: int
+    """The flagged comments that a page had to pass over."""
+    page_ms: Mapping[str, float]
+    glossary_builds: int
+    reloads: int
 
 
 @dataclass(frozen=True)
@@ -92,4 +117,11 @@ class Figures:
     worker: Worker | None
     scan_seconds: float
     notes: Sequence[str]
+    storage: Storage | None = None
+    readers: Mapping[str, Reading] = field(default_factory=dict)
+    awkward_characters: int = 0
+    awkward: Mapping[str, float] = field(default_factory=dict)
+    """The time of each kind of text, as a multiple of ordinary text's."""
+    installed_megabytes: Mapping[str, float] = field(default_factory=dict)
+    """With the extras of the `image`, and with `all`."""
     format: int = FORMAT

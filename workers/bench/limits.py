@@ -9,13 +9,13 @@ from unittest.mock import patch
 import numpy as np
 import torch
 
-from nativelike.model.cd import int16
-from nativelike.model.cd.aligned import zeros
 from nativelike.model.cd.cpu_kernels import PANEL, multiply
 from nativelike.model.cd.plan import STRIDES, Sentences, flatten, span_rows
-from nativelike.model.cd.simd import FAST_INT16
+from nativelike.model.compute import int16
+from nativelike.model.compute.aligned import zeros
+from nativelike.model.compute.simd import FAST_INT16
 from nativelike.model.detector import Detector
-from nativelike.model.ranking.excerpts import Excerpt
+from nativelike.model.reading import Gate
 
 Product = tuple[int, Callable[[], object]]
 """Its multiply-adds, and a function that does them."""
@@ -26,7 +26,7 @@ class Peaks(NamedTuple):
 
     plain: float
     rounded: float
-    """Of the spans' steps and the context reader: higher where they are in int16."""
+    """Of the spans' steps: higher where they are in int16."""
 
 
 def plain_multiply_adds(sentences: Sentences, hidden: int) -> int:
@@ -45,31 +45,39 @@ def search_seconds(sentences: Sentences, spans: np.ndarray, hidden: int, peaks: 
     return plain / peaks.plain + 3 * steps * hidden**2 / peaks.rounded
 
 
-def reader_multiply_adds(batch: Sequence[Excerpt], shape: Sequence[int]) -> int:
-    """Of the encoder's linear layers. The last layer finishes only the pieces that are asked about."""
-    _, _, width, inner, _, layers = shape
-    pieces = sum(len(excerpt.ids) for excerpt in batch)
-    asked = sum(len({piece for question in excerpt.questions for piece in question.pieces}) for excerpt in batch)
-    return layers * pieces * 3 * width**2 + ((layers - 1) * pieces + asked) * (width + 2 * inner) * width
-
-
 def least_seconds(detector: Detector, work: Callable[[], object], peaks: Peaks) -> float:
     """Does the work once, to count the products that it asks of the detector's networks."""
     classifier, search, reader = detector.parts.classifier, detector.parts.search.engine, detector.parts.reader
+    shape, read = reader.shape, reader.read
+    layers_of_pieces: list[int] = []
+
+    def counted(batch: Sequence[Sequence[int]], gate: Gate | None = None) -> list[np.ndarray]:
+        depths = [shape.layers] * len(batch)
+
+        def watched(exit_: int, row: int, outputs: np.ndarray) -> bool:
+            if gate and not gate(exit_, row, outputs):
+                depths[row] = shape.exits[exit_]
+            return depths[row] == shape.layers
+
+        found = read(batch, watched)
+        layers_of_pieces.extend(depth * len(ids) for depth, ids in zip(depths, batch, strict=True))
+        return found
+
     with (
         patch.object(classifier, "outputs", wraps=classifier.outputs) as outputs,
         patch.object(classifier, "scores", wraps=classifier.scores) as paper_scores,
         patch.object(search, "token_scores", wraps=search.token_scores) as hints,
         patch.object(search, "scores", wraps=search.scores) as scores,
-        patch.object(reader, "answers", wraps=reader.answers) as answers,
+        patch.object(reader, "read", counted),
     ):
         work()
     hidden = classifier.network.lstm.hidden_size
     plain = sum(plain_multiply_adds(call.args[0], hidden) for call in outputs.call_args_list + hints.call_args_list)
-    encoder = sum(reader_multiply_adds(call.args[0], reader.shape) for call in answers.call_args_list)
+    encoder = sum(layers_of_pieces) * (4 * shape.width + 2 * shape.inner) * shape.width
     searches = (call.args for call in paper_scores.call_args_list + scores.call_args_list)
     searching = sum(search_seconds(sentences, spans, hidden, peaks) for sentences, spans in searches)
-    return plain / peaks.plain + encoder / peaks.rounded + searching
+    # An instruction multiplies twice as many numbers in int8 as in int16.
+    return plain / peaks.plain + encoder / peaks.rounded / (2 if "int8" in reader.path else 1) + searching
 
 
 def measure_peaks(device: torch.device) -> Peaks:

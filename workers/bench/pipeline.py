@@ -47,7 +47,7 @@ def measure_agreement(detector: Detector, method: Method, samples: Sequence[Samp
     """Flags of the tuned path against the eager one's, on as many comments as there is time for."""
     deadline = time.perf_counter() + seconds
     comments = flags = same = 0
-    for batch in batches(samples, 32):
+    for batch in batches(samples, 16):
         batch = batch[: len(samples) - comments]
         tuned = _flags(scan(detector, batch, method=method))
         with _eager(detector):

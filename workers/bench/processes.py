@@ -14,7 +14,8 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from nativelike.model import NativelikeError
-from nativelike.workers.settings import Settings, variable
+from nativelike.stream.settings import variable
+from nativelike.workers.settings import Settings
 
 LINE = "They fobbed us off with a ballpark figure.\n"
 
@@ -29,14 +30,14 @@ def _environment(settings: Settings) -> dict[str, str]:
 
 
 @contextmanager
-def own_redis(folder: Path) -> Iterator[str | None]:
-    """The URL of a Redis that stores nothing and listens on a socket in `folder`; None if there is no redis-server."""
+def own_redis(folder: Path, *options: str) -> Iterator[str | None]:
+    """The URL of a Redis that keeps to `folder`, and by default stores nothing; None if there is no redis-server."""
     program = shutil.which("redis-server") or shutil.which("valkey-server")
     if program is None:
         yield None
         return
     socket = folder / "redis.sock"
-    command = [program, "--port", "0", "--unixsocket", str(socket), "--save", "", "--dir", str(folder)]
+    command = [program, "--port", "0", "--unixsocket", str(socket), "--save", "", "--dir", str(folder), *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
             while not socket.exists():

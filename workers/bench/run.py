@@ -14,18 +14,27 @@ from tempfile import TemporaryDirectory
 
 import torch
 
+from nativelike.model import extras
+from nativelike.model.detector import Detector
 from nativelike.model.results import Method
 from nativelike.workers.bench import limits, processes
+from nativelike.workers.bench.awkward import measure_awkward
 from nativelike.workers.bench.corpus import Sample, batches, sentences_in
-from nativelike.workers.bench.figures import Figures, Setup
+from nativelike.workers.bench.figures import Figures, Setup, Storage
 from nativelike.workers.bench.pipeline import measure_agreement, measure_pipeline, scan
+from nativelike.workers.bench.reader import measure_readers
 from nativelike.workers.bench.search import measure_search
+from nativelike.workers.bench.store import measure_store
 from nativelike.workers.bench.timing import QUICK, Effort
-from nativelike.workers.bench.worker import measure_worker
-from nativelike.workers.loading import detector_for
+from nativelike.workers.bench.worker import measure_worker, wipe
+from nativelike.workers.runtime import open_store
 from nativelike.workers.settings import Settings
+from nativelike.workers.settings.detector import detector_for
 
-AGREEMENT_UNITS = {Method.DEFAULT: 40, Method.PAPER: 15, Method.CD: 15}
+EAGER_UNITS = 10
+"""For the methods other than the default."""
+COPIES = 5
+"""The store is given each scored comment so many times, as scoring takes far longer than storing."""
 
 
 def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, say: Callable[[str], None]) -> Figures:
@@ -40,15 +49,20 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
     wall, cpu = time.perf_counter(), time.process_time()
     say("The CD search")
     search = measure_search(detector.parts.classifier, pieces, effort)
+    say("The reader")
+    readers = measure_readers(detector.parts, samples, effort)
     pipelines, agreement, work = {}, {}, batches(samples, settings.batch_size)
     peaks = limits.Peaks(search.multiply_adds_per_second, search.rounded_multiply_adds_per_second)
     for method in Method:
         say(f"The whole pipeline, --method {method}")
-        counted = samples[: effort.comments // 10]
+        counted = samples[: effort.comments // 20]
         least = limits.least_seconds(detector, partial(scan, detector, counted, method=method), peaks)
         measured = measure_pipeline(detector, method, work, effort)
         pipelines[method.value] = replace(measured, limit=sentences_in(counted) / least if least else None)
-    for method, units in AGREEMENT_UNITS.items():
+    say("Awkward texts")
+    awkward = measure_awkward(detector, samples, effort.characters)
+    for method in Method:
+        units = effort.eager_units if method is Method.DEFAULT else EAGER_UNITS
         say(f"Tuned against eager, --method {method}")
         agreement[method.value] = measure_agreement(detector, method, samples, units * effort.seconds)
     share = (time.process_time() - cpu) / (time.perf_counter() - wall)
@@ -71,6 +85,8 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
                 worker = measure_worker(detector, samples, pipelines[Method.DEFAULT].rate, connected, folder, effort)
             else:
                 notes.append("Workers were not measured: install redis-server, or give --redis-url.")
+        say("The store")
+        storage = run_store(detector, samples, settings, given.redis_url, folder / "store", effort)
 
     setup = Setup(
         processor=_processor(),
@@ -97,7 +113,34 @@ def run(samples: Sequence[Sample], file: str, given: Settings, effort: Effort, s
         notes.append(
             f"Each scorer had {setup.preparers} more processes to prepare text, so it used more than one core."
         )
-    return Figures(setup, search, pipelines, agreement, worker, scan_seconds, notes)
+    sizes = {}
+    if extras.has("bench"):
+        from nativelike.workers.bench.installed import IMAGE, LEFT_OUT, installed_megabytes
+
+        sizes = {"image": installed_megabytes(IMAGE), "all": installed_megabytes([*IMAGE, *LEFT_OUT])}
+    else:
+        notes.append(f"ONNX Runtime, the installed size and the picture need an extra: {extras.remedy('bench')}.")
+    return Figures(setup, search, pipelines, agreement, worker, scan_seconds, notes, storage, readers, *awkward, sizes)
+
+
+def run_store(
+    detector: Detector, samples: Sequence[Sample], settings: Settings, url: str | None, folder: Path, effort: Effort
+) -> Storage | None:
+    """With no URL, on a Redis that writes to disk as the bundled ones do. None if there is no redis-server."""
+    folder.mkdir()
+    durable = "--appendonly", "yes", "--appendfsync", "always", "--auto-aof-rewrite-percentage", "0"
+    with nullcontext(url) if url else processes.own_redis(folder, *durable) as url:
+        if not url:
+            return None
+        comments = [sample.comment for sample in samples[: effort.comments // COPIES]]
+        results = detector.scan([c.text for c in comments], markups=[c.markup for c in comments], sentences=False)
+        pairs = list(zip(comments, results, strict=True))
+        copies = [(replace(c, id=f"{n}{c.id}"), result) for n in range(COPIES) for c, result in pairs]
+        with open_store(settings.model_copy(update={"redis_url": url})) as store:
+            try:
+                return measure_store(store, copies, effort.flags)
+            finally:
+                wipe(store)
 
 
 def _settings(given: Settings, comments: int) -> Settings:

@@ -1,4 +1,4 @@
-"""`python -m nativelike.workers.bench.scorer` is `nativelike score`, except that its sentence cache never hits.
+"""`python -m nativelike.workers.bench.scorer` is `nativelike score`, except that its cache never hits.
 
 It says when its model is ready on standard output, and ends when standard input is closed.
 """
@@ -12,10 +12,10 @@ from typing import Any
 
 from nativelike.model.detector import Detector
 from nativelike.model.results import Result
-from nativelike.workers.loading import detector_for
 from nativelike.workers.runtime import run_process
 from nativelike.workers.score import score_role
 from nativelike.workers.settings import Settings
+from nativelike.workers.settings.detector import detector_for
 
 
 class Forgetful(Detector):

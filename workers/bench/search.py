@@ -1,6 +1,6 @@
 """The CD search of 20-token sentences, against the bare BiLSTM and against the arithmetic limit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
 
@@ -13,7 +13,7 @@ from nativelike.model.cd.ngrams import ngrams
 from nativelike.model.results import NATIVE
 from nativelike.workers.bench import limits as arithmetic
 from nativelike.workers.bench.figures import Search
-from nativelike.workers.bench.timing import Effort, Job, in_turn, repeat_for
+from nativelike.workers.bench.timing import Effort, Job, counting, in_turn, repeat_for
 
 TOKENS = 20
 SPANS = np.array(ngrams(["word"] * TOKENS))
@@ -25,7 +25,7 @@ def bare_lstm() -> Job:
     """The baseline. It is always on the CPU."""
     lstm = torch.nn.LSTM(BARE_INPUTS, BARE_HIDDEN, bidirectional=True)
     x = torch.randn(TOKENS, BARE_BATCH, BARE_INPUTS)
-    job = _job(BARE_BATCH, torch.inference_mode()(partial(lstm, x)))
+    job = counting(BARE_BATCH, torch.inference_mode()(partial(lstm, x)))
     job()
     return job
 
@@ -47,12 +47,12 @@ def measure_search(engine: Engine, pieces: Sequence[int], effort: Effort) -> Sea
     each_span = cycle(SPANS.tolist())
     jobs = {
         "bare": bare_lstm(),
-        "reference": _job(1 / len(SPANS), lambda: by_reference(next(each_span))),
-        "eager": _job(few, partial(eager.scores, sentences, spans[: few * len(SPANS)])),
-        "tuned": _job(len(sentences), partial(engine.scores, sentences, spans)),
-        "tuned_scattered": _job(len(sentences), partial(engine.scores, sentences, scattered)),
-        "eager_plain": _job(len(sentences), partial(eager.outputs, sentences)),
-        "tuned_plain": _job(len(sentences), partial(engine.outputs, sentences)),
+        "reference": counting(1 / len(SPANS), lambda: by_reference(next(each_span))),
+        "eager": counting(few, partial(eager.scores, sentences, spans[: few * len(SPANS)])),
+        "tuned": counting(len(sentences), partial(engine.scores, sentences, spans)),
+        "tuned_scattered": counting(len(sentences), partial(engine.scores, sentences, scattered)),
+        "eager_plain": counting(len(sentences), partial(eager.outputs, sentences)),
+        "tuned_plain": counting(len(sentences), partial(engine.outputs, sentences)),
     }
     for job in jobs.values():
         job()
@@ -69,11 +69,3 @@ def measure_search(engine: Engine, pieces: Sequence[int], effort: Effort) -> Sea
     if device.type == "cpu":
         limits["bare"] = peaks.plain / (2 * TOKENS * 4 * BARE_HIDDEN * (BARE_INPUTS + BARE_HIDDEN))
     return Search(rates, limits, peaks.plain, float(difference.max()), peaks.rounded)
-
-
-def _job(sentences: float, work: Callable[[], object]) -> Job:
-    def run() -> float:
-        work()
-        return sentences
-
-    return run

@@ -21,10 +21,25 @@ class Effort:
     """The most that are used."""
     turns: int = 1
     """That a method or a worker takes, in each repeat, with what it is compared with."""
+    flags: int = 2000
+    """Flagged comments in the store while a page of them is timed."""
+    characters: int = 50_000
+    """In each awkward text."""
+    eager_units: int = 150
+    """Spent on comparing the default method's flags with the eager path's."""
 
 
-FULL = Effort(repeats=5, seconds=0.6, comments=10_000, turns=5)
-QUICK = Effort(repeats=1, seconds=0.15, comments=1000)
+FULL = Effort(repeats=5, seconds=0.6, comments=10_000, turns=5, flags=200_000)
+SHORT = Effort(repeats=3, seconds=0.3, comments=5000, turns=2, flags=20_000, eager_units=50)
+QUICK = Effort(repeats=1, seconds=0.15, comments=1000, characters=2000, eager_units=15)
+
+
+def counting(done: float, work: Callable[[], object]) -> Job:
+    def run() -> float:
+        work()
+        return done
+
+    return run
 
 
 def repeat_for(seconds: float, job: Job) -> Job:

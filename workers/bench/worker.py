@@ -13,8 +13,9 @@ import numpy as np
 
 from nativelike.model import NativelikeError
 from nativelike.model.detector import Detector
-from nativelike.stream.results import State
 from nativelike.stream.store import Store
+from nativelike.stream.store.results import State
+from nativelike.stream.store.scans import ScanRequest
 from nativelike.workers.bench import processes
 from nativelike.workers.bench.corpus import Batch, Sample, batches, sentences_in
 from nativelike.workers.bench.figures import Rate, Worker
@@ -63,6 +64,20 @@ class Load:
             time.sleep(POLL_SECONDS)
         return latencies
 
+    def requests(self, work: Iterator[Batch], seconds: float) -> list[float]:
+        """One reader asks again and again, at random intervals, while three batches at least are queued."""
+        deadline, times = time.perf_counter() + seconds, list[float]()
+        while len(times) < 5 or time.perf_counter() < deadline:
+            batch = next(work)
+            while self._backlog() < 3 * len(batch):
+                self._submit(next(work))
+            time.sleep(self._chance.uniform(0, 0.1))
+            started = time.perf_counter()
+            self._store.scans.scan(ScanRequest(batch[0].comment.text, batch[0].comment.markup, asked=True), 120)
+            times.append(time.perf_counter() - started)
+        self.drain([])
+        return times
+
     def _submit(self, batch: Batch) -> list[str]:
         comments = [replace(sample.comment, id=f"bench-{next(self._ids)}") for sample in batch]
         return [receipt.id for receipt in self._store.queue.submit(comments)]
@@ -78,7 +93,7 @@ def measure_worker(
 ) -> Worker:
     """`expected` is the speed in this process, which sets the size of a pass. The settings' prefix is wiped."""
     per_comment = sentences_in(samples) / len(samples)
-    size = max(1, round(8 * effort.seconds / effort.turns * expected.median / per_comment / settings.batch_size))
+    size = max(1, round(6 * effort.seconds / effort.turns * expected.median / per_comment / settings.batch_size))
     here, there = tee(batches(samples, settings.batch_size))
     repeats = min(effort.repeats, 3)
 
@@ -86,7 +101,7 @@ def measure_worker(
         return sum(sentences_in(batch) for batch in islice(here, size) if scan(detector, batch, sentences=False))
 
     with open_store(settings) as store, ExitStack() as stack:
-        stack.callback(_wipe, store)
+        stack.callback(wipe, store)
         load = Load(store)
 
         def drain() -> int:
@@ -94,12 +109,10 @@ def measure_worker(
 
         def add_worker() -> None:
             load.workers.append(stack.enter_context(processes.scoring_worker(settings, folder)))
-            for _ in range(effort.turns):
-                drain()
+            drain()
 
         add_worker()
-        for _ in range(effort.turns):
-            in_process()
+        in_process()
         rounds, stream = [], chain.from_iterable(there)
         latencies: list[float] = []
         stolen = elapsed = 0.0
@@ -108,19 +121,24 @@ def measure_worker(
             rounds.append(in_turn({"in_process": in_process, "one": drain}, 1, effort.turns))
             rate = rounds[-1]["one"].median / per_comment / 2
             before, started = stolen_seconds(), time.perf_counter()
-            latencies += load.latencies(stream, rate, max(10, round(45 / repeats * effort.seconds * rate)))
+            latencies += load.latencies(stream, rate, max(10, round(60 / repeats * effort.seconds * rate)))
             stolen, elapsed = stolen + stolen_seconds() - before, elapsed + time.perf_counter() - started
+        requests = load.requests(batches(samples[::-1], settings.batch_size), 30 * effort.seconds)
         peak = processes.peak_megabytes(load.workers[0])
         add_worker()
         two = in_turn({"two": drain}, repeats, effort.turns)["two"]
         if dead := store.dead.count():
             raise NativelikeError(f"{dead:,} comments could not be scored")
     alone, one = (rate_of([rates[name].median for rates in rounds]) for name in ("in_process", "one"))
-    percentiles = {f"p{p}": 1000 * float(np.percentile(latencies, p)) for p in PERCENTILES}
-    return Worker(alone, one, two, one.median / per_comment / 2, len(latencies), percentiles, peak, stolen / elapsed)
+    timed = one.median / per_comment / 2, len(latencies), _percentiles(latencies)
+    return Worker(alone, one, two, *timed, peak, stolen / elapsed, len(requests), _percentiles(requests))
 
 
-def _wipe(store: Store) -> None:
+def _percentiles(seconds: Sequence[float]) -> dict[str, float]:
+    return {f"p{p}": 1000 * float(np.percentile(seconds, p)) for p in PERCENTILES}
+
+
+def wipe(store: Store) -> None:
     redis = store.connection.redis
     keys = redis.scan_iter(store.connection.key("*"), count=1000)
     while some := list(islice(keys, 1000)):

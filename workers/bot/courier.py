@@ -9,15 +9,23 @@ import logging
 import time
 from dataclasses import replace
 
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.destinations import Destination, NoAccessError, RefusedError, Sent, UnavailableError
-from nativelike.stream.ledger import NotHolderError
-from nativelike.stream.posts import KEPT_SECONDS, NOTICES, Post, PostKind, PostState
+from nativelike.stream.platforms.destination import (
+    ClosedError,
+    Destination,
+    NoAccessError,
+    RefusedError,
+    Sent,
+    UnavailableError,
+)
+from nativelike.stream.platforms.table import POSTING
 from nativelike.stream.records import digest
+from nativelike.stream.store.connection import OUTAGES
+from nativelike.stream.store.ledger import NotHolderError
+from nativelike.stream.store.posts import KEPT_SECONDS, NOTICES, Post, PostKind, PostState
 from nativelike.workers.bot import metrics, wording
 from nativelike.workers.bot.desk import PATIENCE_SECONDS, Desk, tally
 from nativelike.workers.bot.review import explain_subject, review
-from nativelike.workers.logs import describe
+from nativelike.workers.runtime.logs import describe
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +75,7 @@ class Courier:
             if post.remote or not post.lines:
                 return self._end(post, PostState.DROPPED, post.note or "its comment was edited or deleted")
             return self._save(post, self._next_due(post))
-        return self._publish(post, wording.render(post, ripe, desk.keyword), now)
+        return self._publish(post, wording.render(post, ripe, POSTING[desk.platform].keyword(desk.settings)), now)
 
     def _publish(self, post: Post, text: str, now: float) -> None:
         new = [line for line in post.lines if 0 < line.due <= now]
@@ -90,11 +98,20 @@ class Courier:
                 self._arrived(replace(post, shown=""), found, "recovered", due=now)
             else:
                 self._arrived(done, self._destination.send(post, text, guard), "sent")
-            return
+            return None
         if post.shown != done.shown:
-            self._destination.edit(post, text, guard)
+            try:
+                self._destination.edit(post, text, guard)
+            except ClosedError as error:
+                return self._leave(post, str(error))
             self._count(post, "edited")
-        self._save(replace(done, tried=0, failures=0), self._next_due(done))
+        return self._save(replace(done, tried=0, failures=0, note=""), self._next_due(done))
+
+    def _leave(self, post: Post, note: str) -> None:
+        """It stays as readers see it, without its new lines. Any other change is tried again at each check."""
+        left = replace(post, lines=tuple(line for line in post.lines if not line.due), note=note)
+        self._release(post, left)
+        self._save(left, self._next_due(left) if left.lines or left.heading else time.time())
 
     def _arrived(self, post: Post, sent: Sent, action: str, due: float | None = None) -> None:
         post = replace(post, state=PostState.POSTED, remote=sent.id, link=sent.link or post.link, note="")
@@ -104,7 +121,8 @@ class Courier:
 
     def _release(self, before: Post, after: Post) -> None:
         """A line that nobody saw starts no cool-down."""
-        if not before.tried and (unseen := [line for line in before.lines if line.due and line not in after.lines]):
+        kept = {line.expression for line in after.lines}
+        if not before.tried and (unseen := [line for line in before.lines if line.due and line.expression not in kept]):
             with self._ledger.change() as change:
                 change.save(after, time.time())
                 for line in unseen:
@@ -140,8 +158,9 @@ class Courier:
             return self._save(post)
         # What is on the platform already must still be taken down in the end, and an alert must get through.
         if isinstance(error, RefusedError) and not post.remote and post.kind is not PostKind.ALERT:
+            self._release(post, replace(post, lines=()))
             return self._end(post, PostState.DROPPED, str(error))
-        if kind == "refused" and post.remote and not post.retracting:
+        if kind == "refused" and post.remote and not post.retracting and not isinstance(error, ClosedError):
             post = replace(post, heading="", lines=())
         if wait is not None:
             self._hold_until = time.monotonic() + wait

@@ -4,19 +4,19 @@ import logging
 import time
 from dataclasses import dataclass, replace
 
-from nativelike.stream.communities import Mode
-from nativelike.stream.destinations import Destination
-from nativelike.stream.ledger import Ledger
-from nativelike.stream.optouts import OptOuts
-from nativelike.stream.posts import NOTICES, Post, PostKind, PostState, post_id
+from nativelike.stream.platforms.destination import Destination
+from nativelike.stream.platforms.table import CHAT
 from nativelike.stream.store import Store
+from nativelike.stream.store.communities import Mode
+from nativelike.stream.store.ledger import Ledger
+from nativelike.stream.store.optouts import OptOuts
+from nativelike.stream.store.posts import NOTICES, Post, PostKind, PostState, post_id
 from nativelike.workers.bot import metrics
-from nativelike.workers.bot.manners import CHAT, DAY, Rules
+from nativelike.workers.bot.manners import DAY, Rules
 from nativelike.workers.settings import Settings
 
-PLATFORMS = ("reddit", *CHAT)
 OTHER = "other"
-"""Files, Kafka and HTTP, where there is nobody to reply to."""
+"""Every source that has nobody to reply to."""
 PATIENCE_SECONDS = 3600
 """A public post that is this late is no longer of use."""
 
@@ -46,11 +46,6 @@ class Desk:
     def opt_outs(self) -> OptOuts:
         return OptOuts(self.store.connection)
 
-    @property
-    def keyword(self) -> str:
-        """How a Reddit user addresses the bot."""
-        return next(iter(self.settings.reddit_keywords), f"u/{self.settings.reddit_username}")
-
     def rules(self, community: str) -> Rules:
         communities = self.store.communities
         return Rules.of(communities.settings(community), self.strict, communities.mutes(community))
@@ -74,7 +69,7 @@ class Desk:
 
     def notice(self, kind: PostKind, community: str, occasion: object, heading: str) -> Post:
         """A message for the moderators, which is only logged if it cannot be sent."""
-        channel = self.store.communities.settings(community).moderators_channel
+        channel = self.store.communities.settings(community).moderators_channel if self.platform in CHAT else None
         post = Post(post_id(kind, community, occasion), kind, community, self.platform, time.time(), channel=channel)
         note = self.obstacle(community, kind)
         return replace(post, heading=heading, note=note, state=PostState.WATCHED if note else PostState.WAITING)

@@ -1,19 +1,24 @@
 """What the bot would say unasked. Pure functions, so the dashboard's replay and the bot cannot disagree."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from nativelike.model import Flag
-from nativelike.model.community import Community
-from nativelike.stream.communities import CommunitySettings
-from nativelike.stream.posts import Post
+from nativelike.model.glossary.community import Community
+from nativelike.model.results import Certainty
+from nativelike.model.text.sensitive import has_sensitive_phrase
+from nativelike.stream.platforms.table import CHAT, place_id
 from nativelike.stream.records import Comment, Scored
-from nativelike.workers.bot.sensitive import is_sensitive, may_offend
+from nativelike.stream.store.communities import CommunitySettings
+from nativelike.stream.store.posts import Post
+from nativelike.workers.answers.offence import may_offend
 
-CHAT = ("discord", "slack")
 DAY = 86400
 CONVERSATION_SECONDS = 3600
+TACT = "tact"
+"""The one reason for an opt-out, a sensitive comment and a word that may offend, so that none can be told apart."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Rules:
 
     @classmethod
     def of(cls, settings: CommunitySettings, strict: float, mutes: Collection[str] = ()) -> "Rules":
-        """`strict` is the model's strict level. A community's threshold can raise it, but not lower it."""
+        """`strict` is the model's strict level. A threshold can raise it, but not lower it."""
         return cls(settings, max(strict, settings.threshold or 0), Community(mutes=frozenset(mutes)))
 
 
@@ -57,20 +62,32 @@ def conversation(result: Scored) -> str:
 
 def is_excluded(settings: CommunitySettings, place: Comment | Post, flair: str | None) -> bool:
     flairs = {name.casefold() for name in settings.excluded_flairs}
-    return bool({place.thread, place.channel} & {*settings.excluded_threads}) or (flair or "").casefold() in flairs
+    # A thread may have been saved as a link, or without the prefix that says what kind of thing it is.
+    excluded = {_bare(place_id(name)) for name in settings.excluded_threads}
+    here = {_bare(name) for name in (place.thread, place.channel) if name}
+    return bool(here & excluded) or (flair or "").casefold() in flairs
+
+
+def _bare(id_: str) -> str:
+    return re.sub(r"^(?:reddit:)?t3_", "", id_)
 
 
 def objection(comment: Comment, settings: CommunitySettings) -> str:
-    """Why nothing may be said unasked about this comment, or "" if something may."""
+    """Why this comment's place or kind rules out a post, or "" if neither does."""
     if comment.is_bot:
         return "bot"
     if comment.summons:
         return "summons"
     if is_excluded(settings, comment, comment.flair):
         return "excluded"
-    if comment.platform in CHAT and settings.channels and comment.channel not in settings.channels:
+    if comment.platform in CHAT and settings.channels and comment.channel not in {*map(place_id, settings.channels)}:
         return "channel"
-    return "sensitive" if is_sensitive(comment.text) else ""
+    return ""
+
+
+def is_sensitive(result: Scored) -> bool:
+    """The phrases are for a result that came from a model with no judgement of its own."""
+    return result.sensitive or has_sensitive_phrase(result.comment.text)
 
 
 def choose(result: Scored, rules: Rules, history: History) -> Choice:
@@ -81,10 +98,11 @@ def choose(result: Scored, rules: Rules, history: History) -> Choice:
     for reason, allowed in (
         ("level", lambda flag: flag.score >= rules.level),
         ("no meaning", lambda flag: flag.form and flag.meaning),
-        ("offensive", lambda flag: not may_offend(flag)),
+        ("unsure", lambda flag: flag.certainty is Certainty.SURE),
         ("muted", lambda flag: not rules.muted.is_muted(flag.expression, flag.text)),
         ("repeat", lambda flag: flag.expression not in history.in_thread),
         ("cool-down", lambda flag: flag.expression not in history.cooling),
+        (TACT, lambda flag: not may_offend(flag) and not is_sensitive(result)),
     ):
         if not (flags := list(filter(allowed, flags))):
             return Choice(reason=reason)

@@ -5,12 +5,16 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from nativelike.stream.communities import Mode
-from nativelike.stream.destinations import NoAccessError, RefusedError, UnavailableError
-from nativelike.stream.events import Kind
-from nativelike.stream.posts import NOTICES, Line, PostKind, PostState
+from nativelike.model import Certainty, Flag
+from nativelike.stream.platforms.destination import NoAccessError, RefusedError, UnavailableError
+from nativelike.stream.platforms.table import CHAT, PLATFORMS
+from nativelike.stream.store.communities import Mode
+from nativelike.stream.store.events import Kind
+from nativelike.stream.store.posts import NOTICES, Line, PostKind, PostState
+from nativelike.stream.store.requests import Requests
+from nativelike.workers.bot import wording
 from nativelike.workers.bot.desk import Desk
-from nativelike.workers.bot.manners import CHAT, DAY
+from nativelike.workers.bot.manners import DAY
 
 WEEK = 7 * DAY
 ACCESS_SECONDS = 3600
@@ -35,7 +39,7 @@ class Reports:
         desk = self._desk
         if desk.platform in CHAT:
             return {name for name in self._store.communities.names() if name.startswith(f"{desk.platform}:")}
-        return self._ledger.known("communities") | set(desk.settings.reddit_subreddits)
+        return self._ledger.known("communities") | set(PLATFORMS[desk.platform].places(desk.settings))
 
     def _periodic(self, kind: PostKind, community: str, period: float, wanted: bool) -> None:
         name, now = f"{kind}:{community}", time.time()
@@ -55,20 +59,23 @@ class Reports:
     def _digest(self, community: str, since: float) -> tuple[str, list[Line]]:
         """No heading means that there is nothing to tell."""
         rules, comments = self._desk.rules(community), 0
-        times: Counter[str] = Counter()
-        meanings: dict[str, str] = {}
+        times: Counter[tuple[str, str]] = Counter()
+        known: set[tuple[str, str]] = set()
         for event in self._store.events.since(since):
             if event.kind is Kind.FLAGGED and event.result and event.community == community:
                 if event.platform != self._desk.platform:
                     continue
                 flags = [f for f in event.result.flags if f.score >= (rules.settings.threshold or 0) and not f.tags]
-                found = {f.expression: f.meaning for f in flags if f.meaning and not rules.muted.is_muted(f.expression)}
+                found = {_sense(f): f for f in flags if f.meaning and not rules.muted.is_muted(f.expression)}
                 comments += bool(found)
                 times.update(found.keys())
-                meanings |= found
+                known |= {sense for sense, flag in found.items() if flag.certainty is not Certainty.UNSURE}
         if not comments:
             return "", []
-        lines = [Line(form, f"{meanings[form]} ({count}×)") for form, count in times.most_common(MOST_LINES)]
+        lines = [
+            Line(form, f"{meaning} ({count}×)", unsure=(form, meaning) not in known)
+            for (form, meaning), count in times.most_common(MOST_LINES)
+        ]
         heading = f"Since the last digest, {_counted(comments, 'comment')} had hard expressions."
         return f"{heading}{self._wanted(community)} These were the most common:", lines
 
@@ -81,15 +88,24 @@ class Reports:
             f" expressions in {sum(m.flagged for m in minutes):,}."
             f" It posted {kinds[PostKind.GLOSSARY]} unasked and {kinds[PostKind.ANSWER]} when asked."
             f" Retracted by moderators: {states[PostState.RETRACTED]}. No longer visible: {states[PostState.HIDDEN]}."
+            f"{self._asked(community)}"
             f" The mode is {self._store.communities.settings(community).mode}.{self._wanted(community)}"
         )
         top = self._store.stats.top_expressions(community, 7, 5)
         return heading + " Met most:" * bool(top), [Line(form, _counted(count, "comment")) for form, count in top]
 
     def _wanted(self, community: str) -> str:
-        forms = [suggestion.form for suggestion in self._store.suggestions.pending(community)]
-        named = "; ".join(forms[:5]) + (f"; and {len(forms) - 5} more" if len(forms) > 5 else "")
-        return f" Waiting for a meaning from you: {named}." if forms else ""
+        return f" {wording.waiting(self._store.suggestions.pending(community))}".rstrip()
+
+    def _asked(self, community: str) -> str:
+        demand = Requests(self._store.connection).demand([community], 7, 5)
+        if not (total := sum(demand.requests.values())):
+            return ""
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in demand.requests.items() if count)
+        most = "; ".join(f"{form} ({count:,}×)" for form, count in demand.expressions)
+        return f" Readers made {_counted(total, 'private request')} ({kinds})." + f" Asked for most: {most}." * bool(
+            most
+        )
 
     def _check_access(self, community: str, moderators_channel: str | None) -> None:
         desk, now = self._desk, time.monotonic()
@@ -97,7 +113,7 @@ class Reports:
         if desk.destination is None or now < self._access_checked.get(community, -period) + period:
             return
         self._access_checked[community] = now
-        read = {"discord": desk.settings.discord_channels, "slack": desk.settings.slack_channels}.get(desk.platform, ())
+        read = PLATFORMS[desk.platform].places(desk.settings)
         # With several servers, only the channels that this one's messages came from are its moderators' business.
         channels = {channel for channel in read if self._ledger.knows("channels", f"{community} {channel}")}
         with suppress(UnavailableError, RefusedError):
@@ -105,6 +121,10 @@ class Reports:
                 desk.destination.check_access(community, channels | set(filter(None, [moderators_channel])))
             except NoAccessError as error:
                 desk.alert_no_access(community, error)
+
+
+def _sense(flag: Flag) -> tuple[str, str]:
+    return flag.expression, "; or: ".join(filter(None, [flag.meaning, flag.other_meaning]))
 
 
 def _counted(number: int, noun: str) -> str:

@@ -3,17 +3,21 @@
 from dataclasses import replace
 
 from nativelike.model import NativelikeError
-from nativelike.stream.destinations import Destination, Sight, UnavailableError
-from nativelike.stream.posts import NOTICES, Line, Post, PostKind
+from nativelike.model.text.sensitive import has_sensitive_phrase
+from nativelike.stream.platforms.destination import Destination, Sight, UnavailableError
 from nativelike.stream.records import digest
-from nativelike.stream.scans import ScanTimeoutError
-from nativelike.workers.bot import wording
-from nativelike.workers.bot.answers import Answers, explained
+from nativelike.stream.store.posts import NOTICES, Line, Post, PostKind
+from nativelike.stream.store.scans import ScanRequest, ScanTimeoutError
+from nativelike.workers.answers.public import explained
+from nativelike.workers.answers.wording import NOTHING_HARD
 from nativelike.workers.bot.desk import PATIENCE_SECONDS, Desk, tally
 from nativelike.workers.bot.manners import DAY, Rules, is_excluded
-from nativelike.workers.bot.sensitive import is_sensitive
+from nativelike.workers.bot.meanings import Meanings
+from nativelike.workers.bot.sensitive import any_sensitive
 
 SCAN_SECONDS = 10
+QUIET = "the bot keeps quiet here"
+"""The one note for an opt-out and for a sensitive conversation, so that neither can be told from the log."""
 
 
 def review(desk: Desk, destination: Destination, post: Post, now: float) -> Post:
@@ -28,8 +32,8 @@ def review(desk: Desk, destination: Destination, post: Post, now: float) -> Post
     asked = () if post.remote else (post.parent, post.subject)
     sight = destination.look(post, {id_ for id_ in (*asked, *(line.comment for line in post.lines)) if id_})
     rules = desk.rules(post.community)
-    if post.kind is PostKind.GLOSSARY and is_sensitive(sight.context):
-        obstacle = "the conversation may be about grief or self-harm"
+    if post.kind is PostKind.GLOSSARY and _is_sensitive(desk, post, sight):
+        obstacle = QUIET
     if is_excluded(rules.settings, post, sight.flair):
         obstacle = "the thread is excluded"
     if not post.remote and post.parent and post.parent not in sight.comments:
@@ -39,8 +43,10 @@ def review(desk: Desk, destination: Destination, post: Post, now: float) -> Post
     if post.subject:
         return explain_subject(desk, post, sight)
     faults = {line: _fault(desk, rules, line, sight, obstacle, now) for line in post.lines}
-    lines = tuple(line for line in post.lines if not faults[line])
-    return replace(post, lines=lines, note="" if lines else next(iter(faults.values()), ""))
+    meanings = Meanings(desk, rules, post)
+    outcomes = [fault or meanings.as_now(line) for line, fault in faults.items()]
+    lines = tuple(dict.fromkeys(line for line in outcomes if isinstance(line, Line)))
+    return replace(post, lines=lines, note="" if lines else str(next(iter(outcomes), "")))
 
 
 def explain_subject(desk: Desk, post: Post, sight: Sight) -> Post:
@@ -49,16 +55,23 @@ def explain_subject(desk: Desk, post: Post, sight: Sight) -> Post:
     if comment is None or comment.is_bot:
         return _emptied(post, "the comment asked about has gone, or is a bot's")
     if desk.opt_outs.has(post.platform, comment.author):
-        return _emptied(post, "the writer has opted out")
-    answers = Answers(desk.store, desk.settings.model)
+        return _emptied(post, QUIET)
+    request = ScanRequest(comment.text, comment.markup, post.community, asked=True)
     try:
-        flags = answers.flags(post.community, comment.text, comment.markup, SCAN_SECONDS)
+        flags = desk.store.scans.scan(request, SCAN_SECONDS).flags
     except ScanTimeoutError as error:
         raise UnavailableError(str(error)) from None
     except NativelikeError:
         return _emptied(post, "the comment could not be scanned")
-    lines = [replace(n, comment=comment.id, digest=digest(comment.text)) for n in explained(flags, public=True)]
-    return replace(post, subject=None, lines=tuple(lines), heading="" if lines else wording.NOTHING_HARD)
+    found = explained(flags, desk.store.communities.settings(post.community).threshold)
+    lines = [replace(line, comment=comment.id, digest=digest(comment.text)) for line in found]
+    return replace(post, subject=None, lines=tuple(lines), heading="" if lines else NOTHING_HARD)
+
+
+def _is_sensitive(desk: Desk, post: Post, sight: Sight) -> bool:
+    """The phrases cover what was never scored."""
+    ids = {*sight.context_ids, *(line.comment for line in post.lines if line.due)}
+    return has_sensitive_phrase(sight.context) or any_sensitive(desk.store, post.community, ids)
 
 
 def _fault(desk: Desk, rules: Rules, line: Line, sight: Sight, obstacle: str, now: float) -> str:
@@ -72,7 +85,7 @@ def _fault(desk: Desk, rules: Rules, line: Line, sight: Sight, obstacle: str, no
         return "its comment was deleted or removed"
     if digest(comment.text) != line.digest:
         return "its comment was edited"
-    return "the writer has opted out" if desk.opt_outs.has(desk.platform, comment.author) else ""
+    return QUIET if desk.opt_outs.has(desk.platform, comment.author) else ""
 
 
 def _too_late(post: Post, now: float) -> str:

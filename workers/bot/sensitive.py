@@ -1,42 +1,29 @@
-"""What an unasked post keeps away from: grief, self-harm and words that may offend. It errs towards silence."""
+"""What an unasked post keeps away from: sensitive talk. It errs towards silence."""
 
 import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from nativelike.model import Flag
-from nativelike.model.glossary import Entry
-
-_SENSITIVE = re.compile(
-    r"""\b(?:
-      suicid\w* | self[\s-]?(?:harm|injur|mutilat)\w* | unaliv\w* | kms | kys | overdos\w* | euthan\w*
-    | (?:kill|hurt|harm|cutt?|hang|hung|burn|starv|off|topp?|shoot|shot)(?:e|s|ed|ing)?\s+(?:my|him|her|them|your)sel\w+
-    | (?:end|ends|ended|ending|take|takes|took|taken|taking)\s+(?:my|his|her|their|your)\s+(?:own\s+)?li(?:fe|ves)
-    | end(?:ing)?\s+it\s+all | (?:want|wants|wanted|wanting)\s+to\s+die | wanna\s+die
-    | better\s+off\s+(?:dead|without\s+me)
-    | wish\s+i\s+(?:was|were)\s+dead | (?:no\s+reason|nothing|don'?t\s+want)\s+to\s+(?:live|be\s+alive|be\s+here)
-    | slit\w*\s+(?:my|his|her|their)\s+wrists? | samaritans | (?:crisis|help)\s?line
-    | (?<!good\s)grief\w* | griev(?:e|es|ed|ing) | mourn\w* | bereave\w* | condolences? | widow\w* | heartbroken
-    | funerals? | eulog\w+ | obituar\w+ | cremat\w+ | hospice | memorial\s+service | terminal(?:ly)?\s+(?:ill\w*|cancer)
-    | miscarr(?:y|ied|iages?) | stillb(?:orn|irth) | pass(?:ed|es|ing)\s+away | died | dying | deathbed | death\s+of
-    | (?:your|their|his|her|my|our)\s+(?:loss|passing|death) | rest\s+in\s+(?:peace|power) | (?-i:RIP) | r\.i\.p
-    | (?:lost|lose|losing|buried|late)\s+(?:(?:my|our|his|her|their|your|a)\s+)?(?:\w+\s+)?(?:
-        m[uo]m|mother|dad|father|parents?|wife|husband|partner|sons?|daughters?|child|children|baby|brother|sister
-        |friend|grand\w+|nan|aunt|uncle|cousin|fianc\w+|[bg]\w+friend|dog|cat)
-    | (?:m[uo]m|mother|dad|father|wife|husband|son|daughter|brother|sister|friend|grand\w+|dog|cat|he|she)
-        \s+(?:has\s+|just\s+)?(?:passed(?=\s*(?:[.,!]|$|last|this|on\b|in\b|yesterday|recently))|is\s+dead|was\s+killed)
-    | put\s+(?:\w+\s+){0,2}to\s+sleep | put\s+(?:my|our)\s+(?:dog|cat)\s+down
-    )\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_RUDE_FORM = re.compile(r"fuck|shit|\b(?:cunt|wank|bitch|slut|whore|retard|nigg[ae]|fag(?:s|got)?\b|chink|dyke|spaz)")
-_RUDE_MEANING = re.compile(
-    r"\b(?:sex(?:ual\w*)?|slur|insulting|offensive|rude (?:name|way|word|sign)|rude(?=\)))\b", re.IGNORECASE
-)
+from nativelike.stream.records import Ref, Scored
+from nativelike.stream.store import Store
 
 
-def is_sensitive(text: str) -> bool:
-    return _SENSITIVE.search(text.replace("’", "'")) is not None
+def any_sensitive(store: Store, community: str, ids: Iterable[str]) -> bool:
+    """Of those that were scored, and are still kept."""
+    return any(status.sensitive for status in store.results.statuses([Ref(community, id_) for id_ in ids]))
 
 
-def may_offend(sense: Flag | Entry) -> bool:
-    """Tags decide, but a community's own entries seldom have any, and an innocent sense can share a slur's spelling."""
-    return bool(sense.tags or _RUDE_FORM.search(sense.form or "") or _RUDE_MEANING.search(sense.meaning or ""))
+def with_surroundings(store: Store, results: Sequence[Scored]) -> list[Scored]:
+    """Each counts as sensitive too if its parent or its thread's opening is."""
+    around = [_above(result) for result in results]
+    refs = list({ref for some in around for ref in some})
+    sensitive = {ref for ref, status in zip(refs, store.results.statuses(refs), strict=True) if status.sensitive}
+    return [replace(r, sensitive=True) if some & sensitive else r for r, some in zip(results, around, strict=True)]
+
+
+def _above(result: Scored) -> set[Ref]:
+    """A live source puts a prefix before its ids, and a Reddit dump puts one before its parents'."""
+    comment = result.comment
+    prefix = "".join(comment.id.rpartition(":")[:2])
+    names = filter(None, (comment.parent, comment.thread))
+    return {Ref(comment.community, id_) for n in names for id_ in (n, prefix + n, re.sub(r"^t\d_", "", n))}

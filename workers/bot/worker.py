@@ -1,59 +1,71 @@
-"""The bot's roles: a desk for each platform, a feed for each outlet, and Discord's commands."""
+"""The bot's roles: a desk for each platform, a feed for each outlet, and listeners for commands."""
 
+import logging
 import time
 from contextlib import closing, nullcontext, suppress
 from functools import partial
 from threading import Event
 
+from nativelike.model import NativelikeError
 from nativelike.model.manifest import Manifest
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.destinations import Destination
-from nativelike.stream.ledger import Ledger, NotHolderError
-from nativelike.stream.platforms import require_extra
+from nativelike.stream.platforms.destination import Destination
+from nativelike.stream.platforms.platform import UnreachableError
+from nativelike.stream.platforms.table import PLATFORMS, POSTING
+from nativelike.stream.store.connection import OUTAGES
+from nativelike.stream.store.ledger import Ledger, NotHolderError
 from nativelike.workers.bot import metrics
+from nativelike.workers.bot.chat import Chat
 from nativelike.workers.bot.courier import Courier
-from nativelike.workers.bot.desk import OTHER, PLATFORMS, Desk
+from nativelike.workers.bot.desk import OTHER, Desk
 from nativelike.workers.bot.outlets import feeds
 from nativelike.workers.bot.planner import Planner
 from nativelike.workers.bot.reports import Reports
-from nativelike.workers.runtime import Role, Runtime
+from nativelike.workers.runtime import Role, Runtime, backoff
 from nativelike.workers.settings import Settings
 
 IDLE_SECONDS = 0.5
 REPORT_SECONDS = 30
+log = logging.getLogger(__name__)
 
 
 def bot_roles(settings: Settings) -> list[Role]:
-    roles = [desk_role(platform) for platform in (*PLATFORMS, OTHER)] + [feed.role for feed in feeds(settings)]
-    if settings.discord_token:
-        require_extra("discord")
-        from nativelike.workers.bot.discord import commands_role
-
-        roles.append(commands_role())
-    return roles
+    listening = [name for name, posting in POSTING.items() if posting.listen and posting.can_post(settings)]
+    return [
+        *map(desk_role, [*POSTING, OTHER]),
+        *(feed.role for feed in feeds(settings)),
+        *map(commands_role, listening),
+    ]
 
 
 def desk_role(platform: str) -> Role:
     return Role(f"bot {platform}", partial(_run, platform))
 
 
+def commands_role(platform: str) -> Role:
+    PLATFORMS[platform].require()
+    return Role(f"{platform} commands", partial(_listen, platform))
+
+
 def connect(platform: str, settings: Settings) -> Destination | None:
     """None without the credentials to post. Makes no request."""
-    if platform == "reddit" and (settings.reddit_password or settings.reddit_refresh_token):
-        from nativelike.stream.destinations.reddit import RedditDestination
+    if platform == OTHER or not POSTING[platform].can_post(settings):
+        return None
+    PLATFORMS[platform].require()
+    return POSTING[platform].destination(settings)
 
-        return RedditDestination(settings.reddit_access())
-    if platform == "discord" and settings.discord_token:
-        require_extra("discord")
-        from nativelike.stream.destinations.discord import DiscordDestination
 
-        return DiscordDestination(settings.discord_access())
-    if platform == "slack" and settings.slack_bot_token:
-        require_extra("slack")
-        from nativelike.stream.destinations.slack import SlackDestination
-
-        return SlackDestination(settings.slack_access())
-    return None
+def _listen(platform: str, runtime: Runtime) -> None:
+    name, listen, pauses = f"{platform} commands", POSTING[platform].listen, backoff(300, 1)
+    chat = Chat(platform, runtime.store, runtime.settings)
+    while listen and not runtime.stop.is_set():
+        try:
+            listen(runtime.settings, chat, runtime.stop, partial(runtime.health.ready, name))
+        except NativelikeError as error:
+            # A refused token must not stop the outlets, or the bot on other platforms.
+            level = logging.WARNING if isinstance(error, UnreachableError) else logging.ERROR
+            log.log(level, "commands are down", extra={"platform": platform, "cause": str(error)})
+            runtime.health.not_ready(name, f"waiting for {platform.title()}")
+        runtime.stop.wait(next(pauses))
 
 
 def _run(platform: str, runtime: Runtime) -> None:

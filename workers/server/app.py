@@ -11,6 +11,7 @@ from nativelike.workers.server.context import Context
 from nativelike.workers.server.errors import handle_errors, problems
 from nativelike.workers.server.gate import Gate
 from nativelike.workers.server.routes import (
+    answers,
     comments,
     communities,
     flags,
@@ -24,8 +25,9 @@ from nativelike.workers.server.routes import (
     scan,
     suggestions,
 )
+from nativelike.workers.server.scope import confine
 
-GROUPS = (scan, comments, flags, live, review, glossary, suggestions, communities, replay, posts, operations)
+GROUPS = (scan, answers, comments, flags, live, review, glossary, suggestions, communities, replay, posts, operations)
 
 
 def build_app(context: Context) -> FastAPI:
@@ -43,11 +45,11 @@ def build_app(context: Context) -> FastAPI:
     bearer = Depends(HTTPBearer(scheme_name="token", auto_error=False))
     for group in GROUPS:
         refusals = problems(400, 401, 403, 413, 422, 429, 503)
-        app.include_router(group.router, prefix="/v1", dependencies=[bearer], responses=refusals)
+        app.include_router(group.router, prefix="/v1", dependencies=[bearer, Depends(confine)], responses=refusals)
     app.include_router(pages.router)
     # Windows's registry may call it text/plain, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=pages.STATIC))
-    app.add_middleware(Gate, keys=context.keys, settings=context.settings)
+    app.add_middleware(Gate, context=context)
     handle_errors(app)
     return app

@@ -9,10 +9,10 @@ from itertools import count, islice
 from pathlib import Path
 from threading import Event
 
+from nativelike.stream.platforms.files.source import read_records
+from nativelike.stream.platforms.source import Batch
 from nativelike.stream.records import Comment
-from nativelike.stream.sources import Batch
-from nativelike.stream.sources.files import read_records
-from nativelike.stream.suggestions import Suggestion
+from nativelike.stream.store.suggestions import Suggestion
 from nativelike.workers import score
 from nativelike.workers.ingest import Ingest
 from nativelike.workers.runtime import Role, Runtime
@@ -56,7 +56,7 @@ def demo_roles(rate: float) -> list[Role]:
     loaded, ingest = Event(), Ingest(DemoSource(rate)).role
 
     def load_and_score(runtime: Runtime) -> None:
-        from nativelike.workers.loading import detector_for
+        from nativelike.workers.settings.detector import detector_for
 
         detector = detector_for(runtime.settings)
         # The tuned kernels take longer to compile than they would ever save here.

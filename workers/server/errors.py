@@ -1,6 +1,6 @@
 """Every refusal is JSON with a one-line `detail`."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -9,19 +9,21 @@ from pydantic import BaseModel
 from starlette.routing import compile_path
 
 from nativelike.model import NativelikeError, TextTooLongError
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.scans import ScanTimeoutError
+from nativelike.stream.store.connection import OUTAGES
+from nativelike.stream.store.scans import ScanTimeoutError
+from nativelike.workers.moderation import ConflictError, NotFoundError
 
+T = TypeVar("T")
 REDIS_AWAY = "Redis is not answering; try again shortly"
 _MEANINGS = {
     400: "The body cannot be read",
     401: "No valid token",
-    403: "The token is read-only, or the request came from another site",
+    403: "The token's role or communities do not allow it, or the request came from another site",
     404: "Not found",
     409: "It cannot be done in its present state",
     413: "Too large",
     422: "Invalid input",
-    429: "Too fast: wait for `Retry-After` seconds",
+    429: "Too fast, or too many wrong tokens: wait for `Retry-After` seconds",
     503: "The queue is full, or Redis or the scoring workers are away: wait for `Retry-After` seconds",
 }
 
@@ -40,9 +42,10 @@ def refusal(status: int, detail: str) -> JSONResponse:
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers.get(status))
 
 
-def expect(found: object, what: str) -> None:
+def expect(found: T | None, what: str) -> T:
     if not found:
         raise HTTPException(404, f"there is no such {what}")
+    return found
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -59,18 +62,23 @@ async def _wrong_method(request: Request, error: Any) -> JSONResponse:
     return JSONResponse({"detail": f"this path takes only {allowed}"}, 405, {"Allow": allowed})
 
 
-async def _handle(_: Request, error: Exception) -> JSONResponse:
+async def _handle(request: Request, error: Exception) -> JSONResponse:
     match error:
         case HTTPException():
             return refusal(error.status_code, error.detail)
         case RequestValidationError():
             return refusal(422, _describe(error))
+        case NotFoundError():
+            return refusal(404, str(error))
+        case ConflictError():
+            return refusal(409, str(error))
         case TextTooLongError():
             return refusal(413, str(error))
         case ScanTimeoutError():
             return refusal(503, f"{error}; is `nativelike score` running?")
         case NativelikeError():
             return refusal(422, str(error))
+    request.app.state.context.store.connection.reconnect()
     return refusal(503, REDIS_AWAY)
 
 

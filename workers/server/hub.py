@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.events import FlagEvent, Kind, position
+from nativelike.stream.records import Ref
 from nativelike.stream.store import Store
+from nativelike.stream.store.connection import OUTAGES
+from nativelike.stream.store.events import FlagEvent, Kind, position
 from nativelike.workers.server.feed import Feed
 
 _PAGE = 200
@@ -31,8 +32,7 @@ _GATHER_SECONDS = 0.05
 class Frame:
     cursor: str
     position: tuple[int, int]
-    id: str
-    community: str
+    comment: Ref
     data: bytes
     """Empty for an event with nothing to show, and emptied by a later edit or deletion of its comment."""
     has_text: bool
@@ -44,8 +44,9 @@ class Hub:
 
     def __init__(self, store: Store, feed: Feed) -> None:
         self._events, self._feed = store.events, feed
+        self._reconnect = store.connection.reconnect
         self._recent: deque[Frame] = deque()
-        self._newest: dict[str, Frame] = {}
+        self._newest: dict[Ref, Frame] = {}
         self._size = 0
         self._floor: tuple[int, int] | None = None
         """Every event after this position that has been read is in `_recent`."""
@@ -69,6 +70,7 @@ class Hub:
                 else:
                     frames = await call(self._read, cursor, 0.5)
             except OUTAGES:
+                self._reconnect()
                 await asyncio.sleep(0.5)
             self._keep(frames)
             if frames:
@@ -93,17 +95,17 @@ class Hub:
         recent, oldest = self._recent, time.monotonic() - _KEPT_SECONDS
         recent.extend(frames)
         for frame in (frame for frame in frames if frame.data):
-            if outdated := self._newest.pop(frame.id, None):
+            if outdated := self._newest.pop(frame.comment, None):
                 self._size -= len(outdated.data)
                 outdated.data = b""
             self._size += len(frame.data)
             if frame.has_text:
-                self._newest[frame.id] = frame
+                self._newest[frame.comment] = frame
         while recent and (self._size > _KEPT_BYTES or recent[0].made < oldest):
             dropped = recent.popleft()
             self._size -= len(dropped.data)
-            if self._newest.get(dropped.id) is dropped:
-                del self._newest[dropped.id]
+            if self._newest.get(dropped.comment) is dropped:
+                del self._newest[dropped.comment]
             self._floor = self._floor and dropped.position
         if frames:
             self._wake()
@@ -118,7 +120,7 @@ class Hub:
         for event, shown in zip(events, self._feed.present(events) if events else (), strict=True):
             data = _encode(event, shown.model_dump() if shown else None)
             at, now = position(event.cursor), time.monotonic()
-            frames.append(Frame(event.cursor, at, event.id, event.community, data, shown is not None, now))
+            frames.append(Frame(event.cursor, at, event.ref, data, shown is not None, now))
         return frames
 
 

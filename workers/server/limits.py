@@ -5,20 +5,30 @@ import time
 from fastapi import HTTPException
 from starlette.types import Message, Receive
 
+_MOST_BUCKETS = 100_000
+
 
 class RateLimit:
     """A token bucket for each name. Use from one thread."""
 
-    def __init__(self, per_second: float) -> None:
-        self.per_second = per_second
+    def __init__(self, per_second: float, burst: float | None = None) -> None:
+        self.per_second, self._most = per_second, burst or 2 * per_second
         self._buckets: dict[str, tuple[float, float]] = {}
 
+    def has_room(self, name: str) -> bool:
+        return self._left(name) >= 1
+
     def allows(self, name: str) -> bool:
-        now, most = time.monotonic(), 2 * self.per_second
-        left, then = self._buckets.get(name, (most, now))
-        left = min(most, left + (now - then) * self.per_second)
-        self._buckets[name] = (left - 1 if left >= 1 else left, now)
+        left = self._left(name)
+        self._buckets.pop(name, None)
+        self._buckets[name] = (left - 1 if left >= 1 else left, time.monotonic())
+        if len(self._buckets) > _MOST_BUCKETS:
+            del self._buckets[next(iter(self._buckets))]
         return left >= 1
+
+    def _left(self, name: str) -> float:
+        left, then = self._buckets.get(name, (self._most, 0))
+        return min(self._most, left + (time.monotonic() - then) * self.per_second)
 
 
 def too_large(limit: int) -> HTTPException:

@@ -10,10 +10,10 @@ from collections.abc import Callable
 import uvicorn
 
 from nativelike.model import NativelikeError
-from nativelike.stream.tokens import ADMIN, LOCAL, new_secret
-from nativelike.workers.health import serve_health
-from nativelike.workers.logs import configure_logs
-from nativelike.workers.runtime import Role, Runtime, StoppedError, await_redis, make_store, stop_on_signals
+from nativelike.stream.store.tokens import ADMIN, LOCAL, new_secret
+from nativelike.workers.runtime import Role, Runtime, StoppedError, await_redis, connected, stop_on_signals
+from nativelike.workers.runtime.health import serve_health
+from nativelike.workers.runtime.logs import configure_logs
 from nativelike.workers.server.app import build_app
 from nativelike.workers.server.context import Context
 from nativelike.workers.server.keys import Keys
@@ -21,9 +21,16 @@ from nativelike.workers.settings import Settings
 
 NAME = "server"
 DEFAULT_PORT = 8000
-SHORT_TOKEN = 16
+SHORTEST_TOKEN = 16
 log = logging.getLogger(__name__)
 Welcome = Callable[[str, str], None]
+
+
+def check_token(settings: Settings) -> None:
+    if settings.token and len(settings.token.get_secret_value()) < SHORTEST_TOKEN:
+        raise NativelikeError(
+            f"NATIVELIKE_TOKEN needs at least {SHORTEST_TOKEN} characters; make one with `openssl rand -hex 24`"
+        )
 
 
 def server_role(demo: Welcome | None = None) -> Role:
@@ -31,6 +38,7 @@ def server_role(demo: Welcome | None = None) -> Role:
 
     def run(runtime: Runtime) -> None:
         settings = runtime.settings
+        check_token(settings)
         own = {ADMIN: settings.token.get_secret_value()} if settings.token else {}
         # A link that signs in is a secret, so it goes to a person at a terminal and never to a log.
         welcome = demo or (_print_link if not own and sys.stderr.isatty() else None)
@@ -50,11 +58,10 @@ def server_role(demo: Welcome | None = None) -> Role:
 def run_server(settings: Settings) -> None:
     """As `run_process`, but the port opens before Redis answers, so that probes there see "not ready", not "dead"."""
     configure_logs(settings)
-    runtime = Runtime(settings, make_store(settings))
-    stop_on_signals(runtime.stop)
-    patience = math.inf if settings.redis_wait_seconds is None else settings.redis_wait_seconds
-    with serve_health(runtime.health, settings.metrics_host, settings.metrics_port):
-        runtime.run([server_role(), Role("start-up", lambda runtime: await_redis(runtime, patience))])
+    check_token(settings)
+    with connected(settings) as runtime, serve_health(runtime.health, settings.metrics_host, settings.metrics_port):
+        stop_on_signals(runtime.stop)
+        runtime.run([server_role()])
 
 
 def _print_link(address: str, token: str) -> None:
@@ -112,8 +119,9 @@ async def _serve(context: Context, listener: socket.socket, *, has_own_token: bo
 
 
 def _check_store(context: Context, has_own_token: bool) -> None:
-    runtime, token = context.runtime, context.settings.token
+    runtime, connection = context.runtime, context.store.connection
+    await_redis(runtime, math.inf if (patience := context.settings.redis_wait_seconds) is None else patience)
     if not has_own_token and not runtime.retry(NAME, context.keys.tokens.all):
         log.warning("nobody can sign in: set NATIVELIKE_TOKEN, or run `nativelike token create`")
-    if token and len(token.get_secret_value()) < SHORT_TOKEN:
-        log.warning("NATIVELIKE_TOKEN is short enough to guess", extra={"least_advised": SHORT_TOKEN})
+    if connection.embedded:
+        log.warning("nothing is kept: glossary entries, mutes and verdicts will be lost when this process ends")

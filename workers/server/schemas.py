@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from nativelike.model.results import Certainty
 from nativelike.stream.parsing import MAX_NAME_CHARACTERS
+from nativelike.stream.records import community_name
 
 CURSOR = r"^(0|[1-9][0-9]{0,17})-(0|[1-9][0-9]{0,17})$"
 
@@ -21,8 +23,15 @@ def _printable(name: str) -> str:
     return name
 
 
+def _community(name: str) -> str:
+    if not (name := community_name(name)):
+        raise ValueError("a community needs a name")
+    return name
+
+
 Encodable = BeforeValidator(_without_lone_surrogates)
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARACTERS), AfterValidator(_printable)]
+Community = Annotated[Name, AfterValidator(_community)]
 Cursor = Annotated[str, Field(pattern=CURSOR)]
 
 
@@ -44,6 +53,7 @@ class FlagOut(Output):
     form: str | None
     """The glossary's form; null, like `meaning`, if the glossary lacks the expression."""
     meaning: str | None
+    """Also null if none of the form's senses is likely to fit."""
     score: float
     """The probability that many second-language readers would not understand it."""
     cd_score: float
@@ -51,6 +61,12 @@ class FlagOut(Output):
     """Easier words that can stand in for `text`."""
     tags: list[str]
     """Any of insult, slur, sexual and vulgar."""
+    sense: str | None
+    """The id of the glossary's entry."""
+    other_meaning: str | None
+    """A second sense that is nearly as likely here."""
+    certainty: Certainty
+    """Of the flag and its meaning together."""
 
 
 class ResultOut(Output):
@@ -72,6 +88,8 @@ class ReviewedFlag(FlagOut):
     expression: str
     """The name under which it is muted and counted."""
     verdict: Literal["right", "wrong"] | None
+    corrected: bool = False
+    """`meaning` is the community's correction of `sense`."""
 
 
 class FlaggedComment(ResultOut):
@@ -86,3 +104,5 @@ class LineOut(Output):
 
     expression: str
     meaning: str
+    unsure: bool = False
+    """It is given as what the expression may mean."""

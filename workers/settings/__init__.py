@@ -5,21 +5,30 @@ import json
 import os
 import tomllib
 from pathlib import Path
-from typing import Any, Self, get_args, get_origin
+from typing import TYPE_CHECKING, Self
 
-from pydantic import SecretStr, ValidationError
+from pydantic import ValidationError
 
 from nativelike.model import NativelikeError
+from nativelike.stream.platforms.table import PLATFORMS
+from nativelike.stream.settings import Area, variable
 from nativelike.workers.settings.bot import BotSettings
+from nativelike.workers.settings.explainer import ExplainerSettings
 from nativelike.workers.settings.pipeline import PipelineSettings
 from nativelike.workers.settings.server import ServerSettings
-from nativelike.workers.settings.sources import SourceSettings
 
-AREAS = (PipelineSettings, SourceSettings, BotSettings, ServerSettings)
+_PLATFORM_AREAS = tuple(platform.settings for platform in PLATFORMS.values())
+AREAS = (PipelineSettings, *_PLATFORM_AREAS, BotSettings, ExplainerSettings, ServerSettings)
 DEFAULT_FILE = Path("nativelike.toml")
 
+if TYPE_CHECKING:
+    # So mypy refuses any use of a platform's setting outside that platform's folder.
+    _PlatformSettings = Area
+else:
+    _PlatformSettings = type("PlatformSettings", _PLATFORM_AREAS, {"__module__": __name__})
 
-class Settings(PipelineSettings, SourceSettings, BotSettings, ServerSettings):
+
+class Settings(PipelineSettings, BotSettings, ExplainerSettings, ServerSettings, _PlatformSettings):
     """Field `a_b` is NATIVELIKE_A_B, and in the file `a_b`, or `b` under `[a]`.
 
     In a variable, a list is comma-separated or JSON and a mapping is JSON. NATIVELIKE_A_B_FILE names a file that
@@ -44,22 +53,9 @@ class Settings(PipelineSettings, SourceSettings, BotSettings, ServerSettings):
             place = f"{found[name][1]}: {name}" if name in found else "settings"
             raise NativelikeError(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None
 
-    @classmethod
-    def is_secret(cls, name: str) -> bool:
-        return SecretStr in _types(name)
-
-
-def variable(name: str) -> str:
-    return f"NATIVELIKE_{name.upper()}"
-
-
-def _types(name: str) -> set[Any]:
-    annotation = Settings.model_fields[name].annotation if name in Settings.model_fields else None
-    return {get_origin(kind) or kind for kind in (annotation, *get_args(annotation))}
-
 
 def _decode(name: str, value: object, place: str) -> object:
-    if not isinstance(value, str) or not _types(name) & {tuple, list, frozenset, dict}:
+    if not isinstance(value, str) or not Settings.types(name) & {tuple, list, frozenset, dict}:
         return value
     if not value.lstrip().startswith(("[", "{")):
         return [item.strip() for item in value.split(",") if item.strip()]
@@ -97,7 +93,7 @@ def _from_file(path: Path | None) -> dict[str, tuple[object, str]]:
         raise NativelikeError(f"{path}: not valid TOML: {error}") from None
     found: dict[str, tuple[object, str]] = {}
     for key, value in table.items():
-        if isinstance(value, dict) and dict not in _types(key):
+        if isinstance(value, dict) and dict not in Settings.types(key):
             found |= {f"{key}_{inner}": (item, str(path)) for inner, item in value.items()}
         else:
             found[key] = (value, str(path))

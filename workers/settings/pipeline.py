@@ -3,7 +3,7 @@ from typing import Literal
 
 from pydantic import Field, SecretStr
 
-from nativelike.workers.settings.area import Area
+from nativelike.stream.settings import Area
 
 
 class PipelineSettings(Area):
@@ -27,7 +27,7 @@ class PipelineSettings(Area):
     )
     batch_size: int = Field(64, ge=1, le=4096, description="The most comments scored at once. Raise it on a GPU.")
     batch_wait_seconds: float = Field(0.003, ge=0, description="How long a batch's first comment waits for others.")
-    cache: bool = Field(True, description="Whether sentences' scores are cached in Redis.")
+    cache: bool = Field(True, description="Whether each scorer remembers the passages that it has lately scored.")
     model: Path | None = Field(None, description="A model folder. Default: the shipped model.")
     device: str = Field("auto", description="Where to score: auto, cpu, cuda or cuda:N.")
     threads: int | None = Field(None, ge=1, description="CPU threads for each scoring worker.")

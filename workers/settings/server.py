@@ -1,12 +1,12 @@
 from pydantic import Field, SecretStr
 
-from nativelike.workers.settings.area import Area
+from nativelike.stream.settings import Area
 
 
 class ServerSettings(Area):
     """The API and the dashboard"""
 
-    token: SecretStr | None = Field(None, description="A moderator's token, sent as `Authorization: Bearer`.")
+    token: SecretStr | None = Field(None, description="A moderator's token for the API, of 16 characters or more.")
     server_host: str = Field("127.0.0.1", min_length=1, description="The address that serves the API and dashboard.")
     server_port: int | None = Field(
         None, ge=0, le=65535, description="Their port. Default: 8000, or any free port if that is taken."

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from nativelike.model.glossary import Entry
-from nativelike.stream.communities import CommunitySettings
-from nativelike.stream.posts import Line
+from nativelike.model.text.sensitive import has_sensitive_phrase
+from nativelike.stream.platforms.table import POSTING
 from nativelike.stream.records import Comment, Scored
+from nativelike.stream.store.communities import CommunitySettings
+from nativelike.workers.answers.offence import may_offend
 from nativelike.workers.bot.manners import DAY, History, Rules, choose, replay
-from nativelike.workers.bot.sensitive import is_sensitive, may_offend
-from nativelike.workers.bot.wording import STYLES, compose
 from tests.support.bots import KNOWN, STRICT, flags_in
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -32,14 +32,14 @@ def rules(mutes=(), **fields):
     [
         (scored("dodgy"), rules(threshold=0.1), "level"),
         (scored("chuffed"), rules(threshold=0.85), "level"),
-        (scored("you plonker"), rules(), "offensive"),
+        (scored("you plonker"), rules(), "tact"),
         (scored("blorptastic"), rules(), "no meaning"),
         (scored("chuffed"), rules(mutes=["Chuffed"]), "muted"),
         (scored("chuffed", is_bot=True), rules(), "bot"),
         (scored("chuffed", flair="Serious"), rules(excluded_flairs=["serious"]), "excluded"),
         (scored("chuffed", thread="t3_a"), rules(excluded_threads=["t3_a"]), "excluded"),
         (scored("chuffed", platform="slack", channel="C2"), rules(channels=["C1"]), "channel"),
-        (scored("knackered since the funeral"), rules(), "sensitive"),
+        (scored("knackered since the funeral"), rules(), "tact"),
     ],
 )
 def test_why_it_keeps_quiet(result, applied, reason):
@@ -72,12 +72,12 @@ def test_an_insult_is_left_out_and_its_neighbours_kept():
     ],
 )
 def test_grief_and_self_harm_are_recognised(text):
-    assert is_sensitive(text)
+    assert has_sensitive_phrase(text)
 
 
 @pytest.mark.parametrize("text", ["Good grief, what a rip-off.", "I lost my keys", "She passed her test", "On a diet"])
 def test_ordinary_talk_is_not_taken_for_grief(text):
-    assert not is_sensitive(text)
+    assert not has_sensitive_phrase(text)
 
 
 @seeded
@@ -106,20 +106,20 @@ MARKS = ["\\", "*", "_", "[", "](", ")", "`", "<b>", "&amp;", ">!", "!<", "~~", 
 @seeded
 @given(st.lists(st.sampled_from(MARKS), min_size=1).map(lambda parts: f"x{''.join(parts)}y"))
 def test_backslashes_and_markup_stay_text_on_reddit(text):
-    page = MarkdownIt("commonmark").enable("strikethrough").render(compose("reddit", "", [Line(text, text)]))
+    page = MarkdownIt("commonmark").enable("strikethrough").render(POSTING["reddit"].style.compose("", [(text, text)]))
     shown = re.fullmatch(r"<ul>\n<li><strong>([^<]*)</strong>: ([^<]*)</li>\n</ul>\n", page)
     assert shown and html.unescape(shown[1]) == html.unescape(shown[2]) == text
 
 
-@pytest.mark.parametrize("platform", list(STYLES))
+@pytest.mark.parametrize("platform", list(POSTING))
 def test_quoted_text_pings_nobody_and_links_nowhere(platform):
-    text = compose(platform, "u/someone /r/place @everyone <@123> <!channel> https://example.test")
+    text = POSTING[platform].style.compose("u/someone /r/place @everyone <@123> <!channel> https://example.test")
     assert not re.search(r"\b[ur]/|@\w|(?<!\\)<|://", text)
 
 
-@pytest.mark.parametrize("platform", list(STYLES))
+@pytest.mark.parametrize("platform", list(POSTING))
 def test_a_long_post_fits_and_keeps_its_footer(platform):
-    for heading, lines in (("<*🙂" * 6000, []), ("", [Line("a", "&*" * 150)] * 25)):
-        text = compose(platform, heading, lines, "Ref abc")
-        assert STYLES[platform].limit / 4 < len(text.encode("utf-16-le")) / 2 <= STYLES[platform].limit
+    for heading, lines in (("<*🙂" * 6000, []), ("", [("a", "&*" * 150)] * 25)):
+        text = POSTING[platform].style.compose(heading, lines, "Ref abc")
+        assert POSTING[platform].style.limit / 4 < len(text.encode("utf-16-le")) / 2 <= POSTING[platform].style.limit
         assert text.endswith("Ref abc")

@@ -3,8 +3,8 @@
 import pytest
 from prometheus_client import REGISTRY
 
-from nativelike.stream.ledger import NotHolderError
 from nativelike.stream.store import Store
+from nativelike.stream.store.ledger import NotHolderError
 from nativelike.workers.bot.worker import desk_role
 from tests.support.bots import only, score
 from tests.support.services import wait_for

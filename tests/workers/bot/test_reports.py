@@ -2,7 +2,8 @@
 
 import time
 
-from nativelike.stream.suggestions import Suggestion
+from nativelike.stream.store.requests import Requests
+from nativelike.stream.store.suggestions import Suggestion
 from nativelike.workers.bot.reports import WEEK
 from tests.support.bots import only
 
@@ -44,11 +45,14 @@ def test_a_digest_goes_once_to_the_moderators_alone(site, bot):
 @only("reddit")
 def test_the_weekly_summary_counts_the_week_and_is_not_sent_in_watch(site, bot):
     bot.hear(site.write("gobsmacked"), site.write("Hello."))
+    for kind, forms in (("define", ["chuffed"]), ("explain", ["chuffed", "naff"]), ("define", [])):
+        Requests(bot.store.connection).count(site.community, kind, forms)
     report(bot, "summary", WEEK + 1)
     set_mode(bot, "watch")
     report(bot, "summary", WEEK + 2)
     (summary,) = for_moderators(site)
     assert "read 2 comments, and found hard expressions in 1. It posted 1 unasked" in summary
+    assert "3 private requests (1 explain, 2 define). Asked for most: chuffed (2×); naff (1×)." in summary
 
 
 def test_moderators_are_told_when_a_post_stops_being_visible(site, new_bot):

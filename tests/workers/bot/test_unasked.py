@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from nativelike.stream.optouts import OptOuts
 from nativelike.stream.store import Store
+from nativelike.stream.store.optouts import OptOuts
 from tests.support.bots import only
 from tests.support.stores import everything_in
 
@@ -41,11 +41,15 @@ def test_a_channel_shares_one_glossary_for_an_hour(site, bot):
 
 
 @only("reddit")
-def test_it_waits_before_posting(site, new_bot):
+def test_it_waits_before_posting(site, new_bot, monkeypatch):
     bot = new_bot(bot_delay_seconds=300)
     bot.configure(mode="auto")
     bot.hear(site.write("I was gobsmacked."))
     assert [post.state for post in bot.log] == ["waiting"] and not site.created
+    later = time.time() + 301
+    monkeypatch.setattr(time, "time", lambda: later)
+    bot.deliver()
+    assert len(site.created) == 1
 
 
 @pytest.mark.parametrize("change", ["deleted", "edited"])
@@ -64,6 +68,7 @@ def test_a_comment_that_a_moderator_removed_is_left_alone(site, bot):
     site.remove(comment.id.removeprefix("reddit:"))
     bot.deliver()
     assert not site.created and bot.log[0].state == "dropped"
+    assert bot.posts_about("I was gobsmacked.")
 
 
 def test_an_entry_goes_when_its_comment_does_and_the_post_with_the_last(site, bot):
@@ -87,13 +92,15 @@ def test_an_edit_that_keeps_the_expression_keeps_its_entry(site, bot):
 def test_nothing_appears_in_a_thread_about_grief(site, bot):
     site.thread("sad", "My father passed away on Monday")
     bot.hear(site.write("You must be knackered.", thread="sad"))
-    assert not site.created and "grief" in bot.log[0].note
+    assert not site.created and bot.log[0].note == "the bot keeps quiet here"
+    assert bot.posts_about("You must be knackered.")
 
 
 @only("reddit")
 def test_nothing_appears_for_a_reply_to_talk_of_self_harm(site, bot):
     bot.hear(site.write("I am gobsmacked.", parent=site.write("I have thought about killing myself.")))
     assert not site.created
+    assert bot.posts_about("I am gobsmacked.", parent=site.write("I have thought about it.", "control"))
 
 
 @only("reddit")
@@ -115,6 +122,8 @@ def test_a_change_of_mind_during_the_wait_stops_the_post(site, bot, change):
     bot.configure(**change)
     bot.deliver()
     assert not site.created and bot.log[0].state == "dropped"
+    bot.configure(paused=False, mode="auto", daily_cap=10, excluded_flairs=[])
+    assert bot.posts_about("I was gobsmacked.", "first")
 
 
 @only("reddit")
@@ -147,12 +156,14 @@ def test_a_retracted_post_is_deleted_and_its_thread_left_alone(site, bot):
     assert not site.showing and len(site.created) == 1
     assert [(post.state, post.retracting) for post in bot.log] == [("retracted", False)]
     assert not bot.ledger.posts.retract(bot.log[0].id, by="a moderator")
+    assert bot.posts_about("I am chuffed.")
 
 
 @only("reddit")
 def test_old_comments_and_comments_from_files_get_no_post(site, bot):
     bot.hear(site.write("gobsmacked", created_utc=time.time() - 7200), replace(site.write("chuffed"), platform="file"))
     assert not site.created
+    assert bot.posts_about("gobsmacked", "a") and bot.posts_about("chuffed", "b")
 
 
 @only("reddit")
@@ -161,3 +172,6 @@ def test_nothing_is_posted_from_the_in_memory_store(site, new_bot):
     bot.configure(mode="auto")
     bot.hear(site.write("I was gobsmacked."))
     assert not site.created and "in-memory store" in bot.log[0].note
+    lasting = new_bot()
+    lasting.configure(mode="auto")
+    assert lasting.posts_about("I was gobsmacked.")

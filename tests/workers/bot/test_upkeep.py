@@ -11,10 +11,10 @@ import pytest
 import yaml
 
 from nativelike.model.glossary import Entry, read_entries
+from nativelike.stream.platforms.reddit.exports import automoderator_rules
 from nativelike.stream.records import Comment
 from nativelike.stream.store import Store
-from nativelike.workers.bot.exports import automoderator_rules
-from nativelike.workers.local_redis import socket_path
+from nativelike.workers.runtime.local_redis import socket_path
 from nativelike.workers.settings import Settings
 from tests.support.bots import only, score
 from tests.support.services import require, wait_for
@@ -45,7 +45,8 @@ def test_setup_prints_a_slack_manifest(site, cli, tmp_path):
         "setup", stdin=f"slack\nn\n{site.app_token}\n{site.bot_token}\n{site.channel}\n\n", **addresses(site)
     )
     manifest = json.loads(re.search(r"^\{.*^\}", done.stdout, re.DOTALL | re.MULTILINE)[0])
-    assert manifest["oauth_config"]["scopes"]["bot"] == ["chat:write", "commands", "users:read", "channels:history"]
+    scopes = ["chat:write", "commands", "users:read", "app_mentions:read", "channels:history"]
+    assert manifest["oauth_config"]["scopes"]["bot"] == scopes
     assert tomllib.loads((tmp_path / "nativelike.toml").read_text())["slack_channels"] == [site.channel]
 
 
@@ -113,6 +114,13 @@ def test_a_shared_glossary_is_imported_and_exported_with_the_most_met_first(cli,
     assert entries[-1].meaning == "=a party | u/someone" and ",=" not in file.read_text("utf-8")
     wiki = cli.run("glossary", "export", "second", "--format", "wiki", redis_url=redis_url).stdout
     assert "| the sesh | =a party \\| u\u200b/someone |" in wiki and "plonker" not in wiki
+    rules = cli.run("glossary", "export", "second", "--format", "automod", redis_url=redis_url).stdout
+    assert "sesh" in rules and "plonker" not in rules
+
+
+def test_an_acronyms_automoderator_rule_needs_its_capitals():
+    (rule,) = filter(None, yaml.safe_load_all(automoderator_rules([Entry("IT", "our help desk")])))
+    assert re.fullmatch(rule["body (includes-word, regex, case-sensitive)"][0], "IT")
 
 
 def test_automoderator_rules_are_yaml_and_match_inflections():
@@ -120,7 +128,6 @@ def test_automoderator_rules_are_yaml_and_match_inflections():
         Entry("fob someone off", 'give "excuses": {{author}}', "v"),
         Entry("keep one's cool", "stay calm", "v"),
         Entry("cool", "good", use="mixed"),
-        Entry("plonker", "a fool", tags=("insult",)),
     ]
     fob, cool = filter(None, yaml.safe_load_all(automoderator_rules(entries)))
     assert re.search(fob["body (includes-word, regex)"][0], "they fobbed my mum off")

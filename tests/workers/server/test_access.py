@@ -5,7 +5,8 @@ import pytest
 
 from nativelike.model import NativelikeError
 from nativelike.stream.store import Store
-from nativelike.stream.tokens import Access, Tokens
+from nativelike.stream.store.tokens import Access, Tokens
+from nativelike.workers.server import keys
 from nativelike.workers.server.routes import live
 from tests.support.server import TOKEN, client_for, following
 from tests.support.services import http_get, wait_for
@@ -19,7 +20,8 @@ def operations(api):
     return [(method.upper(), re.sub(r"\{\w+}", "x", path)) for path in paths for method in paths[path]]
 
 
-def test_only_health_metrics_and_the_sign_in_page_are_open(serve, real_store):
+def test_only_health_metrics_and_the_sign_in_page_are_open(serve, real_store, monkeypatch):
+    monkeypatch.setattr(keys, "GUESSES", 1000)
     api = serve(real_store)
     closed = [*operations(api), ("GET", "/openapi.json"), ("GET", "/static/index.html"), ("POST", "/v1/session")]
     assert len(closed) > 25
@@ -36,6 +38,33 @@ def test_with_no_token_set_nothing_lets_anyone_in(serve, real_store):
         assert api.get("/v1/flags", headers={"Authorization": header}).status_code == 401
 
 
+def test_wrong_tokens_are_throttled_and_logged_while_those_in_use_carry_on(serve, real_store, caplog):
+    api, named = serve(real_store), Tokens(real_store.connection).create("mod-1", Access.READER, by="test")
+
+    def status(token):
+        return api.get("/v1/status", headers={"Authorization": f"Bearer {token}"}).status_code
+
+    assert (status(TOKEN), status("a-guess")) == (200, 401)
+    wait_for(lambda: status("a-guess") == 429)
+    wait_for(lambda: api.get("/sign-in?token=a-guess").status_code == 429)
+    assert (status(TOKEN), status(named)) == (200, 200)
+    assert "a wrong token" in caplog.text and "a-guess" not in str(
+        [vars(r) for r in caplog.records if "nativelike" in r.name]
+    )
+
+
+@pytest.mark.parametrize("command", ["serve", "run"])
+def test_a_short_token_is_refused_at_the_start(cli, tmp_path, command):
+    done = cli.run(command, token="a")
+    assert (done.returncode, "openssl rand -hex 24" in done.stderr, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_every_answer_says_so_if_nothing_is_kept(serve, store):
+    response = serve(store).get("/v1/status")
+    assert (response.headers.get("nativelike-persistent") == "false") is store.connection.embedded
+    assert response.json()["persistent"] is not store.connection.embedded
+
+
 def test_a_reader_can_look_and_change_nothing(serve, real_store):
     api = serve(real_store)
     with client_for(api.port, Tokens(real_store.connection).create("viewer", Access.READER, by="test")) as reader:
@@ -43,7 +72,7 @@ def test_a_reader_can_look_and_change_nothing(serve, real_store):
         allowed = [
             (m, path) for m, path in operations(api) if m != "GET" and reader.request(m, path).status_code != 403
         ]
-    assert allowed == [("POST", "/v1/scan")]
+    assert sorted(allowed) == [("POST", "/v1/explain"), ("POST", "/v1/scan"), ("POST", "/v1/scans")]
 
 
 def test_secrets_are_stored_only_as_hashes_and_changes_bear_the_tokens_name(serve, store):

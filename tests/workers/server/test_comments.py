@@ -27,6 +27,24 @@ def test_half_an_emoji_does_not_move_the_offsets(serve, real_store, detector):
     assert wait_for(lambda: api.get("/v1/flags").json()["items"])[0]["flags"][0]["start"] == 18
 
 
+def test_plain_text_and_html_have_offsets_in_the_text_as_received(serve, real_store, detector):
+    api = serve(real_store, score_role(detector=detector))
+    texts = {"plain": "    > I was gobsmacked.", "html": "<code>knackered</code>&amp; I was <b>gobsmacked</b>."}
+    for markup, text in texts.items():
+        api.post("/v1/comments", json={"id": markup, "text": text, "markup": markup})
+        stored = wait_for(lambda id_=markup: real_store.results.get(id_)).to_dict()
+        for result in (stored, api.post("/v1/scan", json={"text": text, "markup": markup}).json()):
+            assert [(f["start"], f["text"]) for f in result["flags"]] == [(text.index("gobsmacked"), "gobsmacked")]
+
+
+def test_deep_json_is_refused_at_any_depth(serve, real_store):
+    api = serve(real_store)
+    for depth in (101, *range(900, 1000, 5), 5000):
+        for field in ("x", "text", "deleted"):
+            body = f'{{"body": "a", "{field}": {"[" * depth}{"]" * depth}}}'
+            assert api.post("/v1/comments", content=body, headers=JSON).status_code in (400, 422)
+
+
 def test_a_scan_with_no_scoring_worker_is_503(serve, real_store):
     response = serve(real_store, server_scan_seconds=0.1).post("/v1/scan", json={"text": TEXT})
     assert (response.status_code, "nativelike score" in response.json()["detail"]) == (503, True)

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from nativelike.stream.records import Comment, Unreadable
-from nativelike.stream.suggestions import Suggestion
-from nativelike.stream.tokens import Access, Tokens
+from nativelike.stream.store.suggestions import Suggestion
+from nativelike.stream.store.tokens import Access, Tokens
 from nativelike.workers.score import score_role
 from tests.support.server import TOKEN, log_post, visit
 from tests.support.services import free_port, http_get, wait_for
@@ -200,6 +200,6 @@ def test_every_view_and_the_api_reference_fit_a_phone_and_ask_no_other_host(page
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, view
     page.goto(f"{api.base_url}/docs")
     page.get_by_text("/v1/scan", exact=True).click()
-    expect(page.get_by_text("The text in plain English")).to_be_visible()
+    expect(page.get_by_text("The text in plain English").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert all(url.startswith(f"{api.base_url}/") for url in asked)

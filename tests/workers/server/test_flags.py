@@ -8,6 +8,7 @@ from nativelike.stream.records import Comment
 from nativelike.stream.store import Store
 from nativelike.workers.server import hub
 from nativelike.workers.server.routes import flags
+from tests.support.bots import score
 from tests.support.server import TOKEN, following
 from tests.support.services import wait_for
 from tests.support.stores import settle
@@ -48,6 +49,15 @@ def test_filters_by_expression_score_and_verdict(serve, real_store):
     assert (listed(api, reviewed=True), listed(api, reviewed=False)) == ([2], [1, 0])
     assert (listed(api, expression="SMACK"), listed(api, expression="other")) == ([2, 1, 0], [])
     assert (listed(api, min_score=0.9), listed(api, min_score=0.91)) == ([2, 1, 0], [])
+
+
+def test_the_export_has_the_comments_and_flags_that_the_feed_shows(serve, real_store):
+    api = serve(real_store)
+    score(real_store, Comment("1", "gobsmacked and dodgy"), Comment("2", "dodgy"), Comment("3", "chuffed"))
+    for query, count in ({"expression": "dodgy"}, 3), ({"min_score": 0.9}, 2), ({"community": "other"}, 0):
+        shown = [(i["id"], f["text"]) for i in api.get("/v1/flags", params=query).json()["items"] for f in i["flags"]]
+        rows = csv.DictReader(io.StringIO(api.get("/v1/flags.csv", params=query).text))
+        assert ([(row["id"], row["text"]) for row in rows], len(shown)) == (shown, count)
 
 
 def test_no_exported_cell_can_start_a_formula(serve, real_store):

@@ -1,10 +1,12 @@
 import time
 
+from nativelike.model.glossary.corrections import senses_of
 from nativelike.model.manifest import Manifest
-from nativelike.stream.optouts import OptOuts
 from nativelike.stream.records import Comment, Unreadable
 from nativelike.stream.store import Store
-from nativelike.stream.suggestions import Suggestion
+from nativelike.stream.store.optouts import OptOuts
+from nativelike.stream.store.suggestions import Suggestion
+from nativelike.workers.answers.reference import model_glossary
 from nativelike.workers.score import score_role
 from tests.support.server import log_post
 from tests.support.services import wait_for
@@ -63,7 +65,7 @@ def test_an_accepted_suggestion_is_flagged_with_its_meaning_and_a_dismissed_one_
 
 def test_a_suggestion_quotes_its_examples_only_while_they_are_kept(serve, store):
     api = serve(store)
-    settle(store, Comment("a", TEXT), Comment("b", "word " * 100 + TEXT))
+    settle(store, Comment("a", TEXT, "bakers"), Comment("b", "word " * 100 + TEXT, "bakers"), Comment("unknown", TEXT))
     store.suggestions.add("bakers", Suggestion("the price", "discover", examples=("a", "b", "unknown")))
     short, long = api.get("/v1/suggestions").json()[0]["examples"]
     assert (short, long[0], long.endswith(TEXT), len(long) < 120) == (TEXT, "…", True, True)
@@ -77,6 +79,25 @@ def test_a_new_meaning_keeps_what_the_shipped_entry_knows(serve, real_store):
     assert ("vulgar" in entry["tags"], entry["pos"] != "x", entry["plain"]) == (True, True, "")
     assert api.get("/v1/glossary", params=BAKERS).json() == [entry]
     assert [api.delete("/v1/glossary", params=BAKERS | {"form": "bullshit"}).status_code for _ in "12"] == [204, 404]
+
+
+def test_corrections_of_two_senses_are_edited_and_removed_apart_and_stay_corrections(serve, real_store):
+    api, form = serve(real_store), BAKERS | {"form": "salty"}
+    first, second = (sense.key for sense in senses_of(model_glossary(None), "salty")[:2])
+
+    def put(meaning, **more):
+        return api.put("/v1/glossary", json=form | {"meaning": meaning} | more).status_code
+
+    def listed():
+        return {entry["sense"]: entry["meaning"] for entry in api.get("/v1/glossary", params=BAKERS).json()}
+
+    assert [put("one", sense=first), put("two"), put("three", sense=second)] == [200] * 3
+    assert [put("which?"), put("no such sense", sense="s00000000")] == [409, 404]
+    for entry in api.get("/v1/glossary", params=BAKERS).json():
+        assert api.put("/v1/glossary", json=BAKERS | entry).json() == entry
+    assert listed() == {first: "two", second: "three"}
+    api.delete("/v1/glossary", params=form | {"sense": first})
+    assert (put("ours", sense=None), listed()) == (200, {None: "ours", second: "three"})
 
 
 def test_settings_change_one_at_a_time_and_null_is_the_default(serve, real_store):
@@ -98,9 +119,11 @@ def test_the_replay_follows_the_threshold_and_the_bots_rules_and_changes_nothing
     comments = [Comment(name, TEXT, thread="t", author=name, **BAKERS) for name in ("shy", "b", "c")]
     settle(store, *comments, Comment("elsewhere", TEXT))
     low, high = (api.get("/v1/replay", params=BAKERS | {"threshold": value}).json() for value in (0, 0.95))
-    assert [post["lines"] for post in low["posts"]] == [[{"expression": "gobsmacked", "meaning": "very surprised"}]]
-    assert (low["level"], low["held"]) == (Manifest.read().levels.strict, {"opted out": 1, "repeat": 1})
-    assert (high["posts"], high["held"], high["scores"][18]) == ([], {"level": 2, "opted out": 1}, 3)
+    assert [post["lines"] for post in low["posts"]] == [
+        [{"expression": "gobsmacked", "meaning": "very surprised", "unsure": False}]
+    ]
+    assert (low["level"], low["held"]) == (Manifest.read().levels.strict, {"tact": 1, "repeat": 1})
+    assert (high["posts"], high["held"], high["scores"][18]) == ([], {"level": 3}, 3)
     assert api.get("/v1/changes").json() == []
 
 

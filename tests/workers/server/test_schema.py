@@ -2,13 +2,16 @@ import subprocess
 import sys
 
 from nativelike.stream.records import Comment, Unreadable
-from nativelike.stream.suggestions import Suggestion
+from nativelike.stream.store.suggestions import Suggestion
 from nativelike.workers.score import score_role
+from nativelike.workers.server import keys
 from tests.support.server import TOKEN, log_post
 from tests.support.stores import settle
 
 
-def test_schemathesis_finds_no_5xx_and_no_departure_from_the_schema(serve, real_store, detector, tmp_path):
+def test_schemathesis_finds_no_5xx_and_no_departure_from_the_schema(serve, real_store, detector, tmp_path, monkeypatch):
+    # It tries a wrong token on every route, and expects no throttle.
+    monkeypatch.setattr(keys, "GUESSES", 10_000)
     settle(real_store, Comment("c1", "I was gobsmacked."))
     real_store.dead.add([Unreadable("a:1", "broken", "{")])
     real_store.suggestions.add("bakers", Suggestion("autolyse"))

@@ -1,14 +1,14 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path
+from fastapi import APIRouter, Path
 from pydantic import Field, StrictBool
 
-from nativelike.model import NativelikeError
-from nativelike.stream.communities import LIMITS, CommunitySettings, Mode, check_can_post
-from nativelike.workers.server.context import Caller, Stored
+from nativelike.stream.store.communities import LIMITS, Mode
+from nativelike.workers.server.context import Moderating, Stored
 from nativelike.workers.server.errors import problems
-from nativelike.workers.server.schemas import Input, Name, Output
+from nativelike.workers.server.schemas import Community, Input, Name, Output
+from nativelike.workers.server.scope import Scoped
 
 Names = Annotated[list[Name], Field(max_length=500)]
 router = APIRouter(tags=["Communities"])
@@ -26,7 +26,7 @@ class Changes(Input):
     threshold: float | None = Field(None, ge=0, le=1, strict=True)
     """The least score worth posting. Unasked posts never go below the model's strict level."""
     paused: StrictBool | None = None
-    glossary: Name | None = None
+    glossary: Community | None = None
     """Communities that name the same glossary share their entries."""
     channels: Names | None = None
     """The chat channels in which the bot may post unasked."""
@@ -60,22 +60,21 @@ class CommunityOut(Output):
 
 
 @router.get("/communities")
-def list_communities(store: Stored) -> list[CommunityOut]:
-    return [read_a_community(name, store) for name in store.communities.names()]
+def list_communities(store: Stored, scope: Scoped) -> list[CommunityOut]:
+    return [read_a_community(name, store) for name in store.communities.names() if scope.covers(name)]
 
 
-@router.get("/communities/{name:path}")
-def read_a_community(name: Annotated[Name, Path()], store: Stored) -> CommunityOut:
+@router.get("/communities/{community:path}")
+def read_a_community(community: Annotated[Community, Path()], store: Stored) -> CommunityOut:
     """One that has not been seen yet has the defaults."""
-    return CommunityOut(name=name, **asdict(store.communities.settings(name)))
+    return CommunityOut(name=community, **asdict(store.communities.settings(community)))
 
 
-@router.patch("/communities/{name:path}", responses=problems(409))
-def change_a_community(name: Annotated[Name, Path()], body: Changes, store: Stored, caller: Caller) -> CommunityOut:
-    defaults, given = CommunitySettings(name), body.model_dump(exclude_unset=True)
-    changes = {field: getattr(defaults, field) if value is None else value for field, value in given.items()}
-    try:
-        check_can_post(store.connection, changes.get("mode", Mode.WATCH))
-    except NativelikeError as error:
-        raise HTTPException(409, str(error)) from None
-    return CommunityOut(name=name, **asdict(store.communities.configure(name, by=caller.name, **changes)))
+@router.patch("/communities/{community:path}", responses=problems(409))
+def change_a_community(
+    community: Annotated[Community, Path()], body: Changes, moderator: Moderating, scope: Scoped
+) -> CommunityOut:
+    # To share a glossary is to read and write it.
+    if body.glossary and body.glossary != moderator.store.communities.settings(community).glossary:
+        scope.check(body.glossary)
+    return CommunityOut(name=community, **asdict(moderator.configure(community, **body.model_dump(exclude_unset=True))))

@@ -1,6 +1,6 @@
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Annotated
@@ -9,21 +9,23 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
 
-from nativelike.model.spreadsheet import safe_cell
-from nativelike.stream.communities import normal
+from nativelike.model.text.spreadsheet import safe_cell
+from nativelike.stream.records import normal
 from nativelike.workers.server.context import Context, Server
-from nativelike.workers.server.schemas import Cursor, FlaggedComment, Input, Name, Output, ReviewedFlag
+from nativelike.workers.server.schemas import Community, Cursor, FlaggedComment, Input, Name, Output, ReviewedFlag
+from nativelike.workers.server.scope import Scoped
 
-MOST_EXAMINED = 10_000
-"""Events that one request looks through, so that a rare filter cannot make it slow."""
+MOST_EXAMINED = 2000
+"""Comments that one request reads, so that mutes or the filter of verdicts cannot make it slow."""
 COLUMNS = ("time", "community", "id", "text", "expression", "meaning", "score", "verdict", "link", "comment")
+DOUBTS = ("certainty", "other_meaning")
 router = APIRouter(tags=["Flags"])
 
 
 class Filter(Input):
     model_config = ConfigDict(extra="ignore")
 
-    community: Name | None = None
+    community: Community | None = None
     expression: Name | None = None
     """Part of a flag's form or text, in any case."""
     min_score: float = Field(0, ge=0, le=1)
@@ -33,7 +35,7 @@ class Filter(Input):
     """The `next` of the page before."""
 
     def passes(self, flag: ReviewedFlag) -> bool:
-        named = not self.expression or normal(self.expression) in normal(f"{flag.expression} | {flag.text}")
+        named = any(normal(self.expression or "") in normal(wording) for wording in (flag.expression, flag.text))
         return named and flag.score >= self.min_score and self.reviewed in (None, flag.verdict is not None)
 
 
@@ -50,16 +52,27 @@ class Page(Output):
 
 
 @router.get("/flags")
-def list_flags(query: Annotated[Paging, Query()], server: Server) -> Page:
+def list_flags(query: Annotated[Paging, Query()], server: Server, scope: Scoped) -> Page:
     """Comments, newest first, in which some flag passes every filter. Muted expressions are left out."""
-    page = Page(items=[], next=None, latest=server.store.events.latest())
-    for examined, (cursor, item) in enumerate(server.feed.walk(query.before, query.community), 1):
-        if item and any(map(query.passes, item.flags)):
-            page.items.append(item)
-        if len(page.items) == query.limit or examined == MOST_EXAMINED:
-            page.next = cursor
-            break
-    return page
+    latest = server.store.events.latest()
+    items, further = _page(server, query, scope.narrowed(query.community), query.before, query.limit)
+    return Page(items=items, next=further, latest=latest)
+
+
+def _page(
+    server: Context, query: Filter, communities: Collection[str] | None, before: str | None, limit: int
+) -> tuple[list[FlaggedComment], str | None]:
+    items: list[FlaggedComment] = []
+    size, examined, words = limit, 0, query.expression or ""
+    while True:
+        events, before = server.store.events.flagged(before, size, communities, words, query.min_score)
+        items += [item for item in server.feed.present(events) if item and any(map(query.passes, item.flags))]
+        if len(items) > limit:
+            return items[:limit], items[limit - 1].cursor
+        examined += size
+        if before is None or len(items) == limit or len(events) < size or examined >= MOST_EXAMINED:
+            return items, before
+        size = max(size, min(4 * size, 500))
 
 
 @router.get(
@@ -67,20 +80,24 @@ def list_flags(query: Annotated[Paging, Query()], server: Server) -> Page:
     response_class=StreamingResponse,
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
 )
-def export_flags(query: Annotated[Filter, Query()], server: Server) -> StreamingResponse:
-    """Every flag that passes the filters, one a row. No cell can start a formula."""
-    chunks = _chunks(chain([COLUMNS], _rows(query, server)))
+def export_flags(query: Annotated[Filter, Query()], server: Server, scope: Scoped) -> StreamingResponse:
+    """The comments that `GET /v1/flags` gives, with each of their flags as a row. No cell can start a formula."""
+    chunks = _chunks(chain([COLUMNS + DOUBTS], _rows(query, server, scope.narrowed(query.community))))
     # The first is made now, while an outage can still be a 503. Excel needs the mark to read UTF-8.
     body = chain(["\ufeff" + next(chunks)], chunks)
     return StreamingResponse(body, 200, {"Content-Disposition": 'attachment; filename="flags.csv"'}, "text/csv")
 
 
-def _rows(query: Filter, server: Context) -> Iterator[tuple[object, ...]]:
-    for item in filter(None, (item for _, item in server.feed.walk(query.before, query.community))):
-        time = datetime.fromtimestamp(item.received, UTC).isoformat(timespec="seconds")
-        for flag in filter(query.passes, item.flags):
-            found = flag.text, flag.expression, flag.meaning, flag.score, flag.verdict
-            yield time, item.community, item.id, *found, item.link, item.text
+def _rows(query: Filter, server: Context, communities: Collection[str] | None) -> Iterator[tuple[object, ...]]:
+    before, more = query.before, True
+    while more:
+        items, before = _page(server, query, communities, before, 500)
+        more = before is not None
+        for item in items:
+            time = datetime.fromtimestamp(item.received, UTC).isoformat(timespec="seconds")
+            for flag in item.flags:
+                found = flag.text, flag.expression, flag.meaning, flag.score, flag.verdict
+                yield time, item.community, item.id, *found, item.link, item.text, flag.certainty, flag.other_meaning
 
 
 def _chunks(rows: Iterator[tuple[object, ...]]) -> Iterator[str]:

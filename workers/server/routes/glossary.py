@@ -1,15 +1,15 @@
-from dataclasses import replace
+from dataclasses import asdict
 from typing import Annotated, Literal
 
 from fastapi import APIRouter
 from pydantic import Field
 
 from nativelike.model.glossary import Entry
+from nativelike.model.glossary.corrections import is_correction
 from nativelike.model.glossary.entry import LONGEST_FORM, LONGEST_MEANING
-from nativelike.stream.communities import normal
-from nativelike.workers.server.context import Caller, Context, Server, Stored
-from nativelike.workers.server.errors import expect, problems
-from nativelike.workers.server.schemas import Encodable, Input, Name, Output
+from nativelike.workers.server.context import Moderating, Stored
+from nativelike.workers.server.errors import problems
+from nativelike.workers.server.schemas import Community, Encodable, Input, Name, Output
 
 router = APIRouter(tags=["Glossary"])
 
@@ -17,7 +17,7 @@ router = APIRouter(tags=["Glossary"])
 class EntryIn(Input):
     """What is left out is taken from the community's entry of this form, or else from the shipped glossary's."""
 
-    community: Name
+    community: Community
     form: Annotated[str, Field(min_length=1, max_length=LONGEST_FORM, examples=["fob someone off"]), Encodable]
     """Uninflected, with someone, something or one's for words that vary."""
     meaning: Annotated[str, Field(min_length=1, max_length=LONGEST_MEANING), Encodable]
@@ -29,6 +29,11 @@ class EntryIn(Input):
     """The bot never repeats a tagged expression unasked."""
     suggestion: Name | None = None
     """The form of the suggestion that this entry answers, if it differs from `form`."""
+    sense: Name | None = None
+    """The shipped sense to correct, as a flag names it; `pos` is then ignored. Null makes an own entry.
+
+    If it is left out, a form that the community has only corrected stays a correction.
+    """
 
 
 class EntryOut(Output):
@@ -37,34 +42,30 @@ class EntryOut(Output):
     plain: str
     pos: str
     tags: list[str]
+    sense: str | None
+    """The shipped sense that this corrects, which the model still judges. Null for an own entry."""
+
+
+def _shown(entry: Entry) -> EntryOut:
+    return EntryOut.model_validate(asdict(entry) | {"sense": entry.id if is_correction(entry) else None})
 
 
 @router.get("/glossary")
-def list_entries(community: Name, store: Stored) -> list[EntryOut]:
-    """The community's own entries."""
-    return [EntryOut.model_validate(entry) for entry in store.communities.entries(community)]
+def list_entries(community: Community, store: Stored) -> list[EntryOut]:
+    """The community's own entries, and its corrections of shipped senses."""
+    return [_shown(entry) for entry in store.communities.entries(community)]
 
 
-@router.put("/glossary")
-def define_an_expression(body: EntryIn, server: Server, caller: Caller) -> EntryOut:
+@router.put("/glossary", responses=problems(404, 409))
+def define_an_expression(body: EntryIn, moderator: Moderating) -> EntryOut:
     """Add an entry, change a meaning, or accept a suggestion. A community's own entries always match."""
-    entry = _entry(body, server)
-    server.store.suggestions.accept(body.community, body.suggestion or entry.form, entry, by=caller.name)
-    return EntryOut.model_validate(entry)
-
-
-def _entry(body: EntryIn, server: Context) -> Entry:
-    form, meaning = normal(body.form), " ".join(body.meaning.split())
-    own = [entry for entry in server.store.communities.entries(body.community) if normal(entry.form) == form]
-    senses = own or server.shipped.get(form) or [Entry(form, meaning)]
-    known = next((sense for sense in senses if sense.meaning == meaning), senses[0])
-    # A new wording must not make an insult fit to post, nor keep a replacement that suited another sense.
-    tags = {tag for sense in senses for tag in sense.tags} if body.tags is None else set(body.tags)
-    plain = (known.plain if known.meaning == meaning else "") if body.plain is None else " ".join(body.plain.split())
-    return replace(known, meaning=meaning, plain=plain, pos=body.pos or known.pos, tags=tuple(sorted(tags)), origin="")
+    sense = body.sense if "sense" in body.model_fields_set else moderator.corrected_sense(body.community, body.form)
+    if sense:
+        return _shown(moderator.correct(sense=sense, **body.model_dump(exclude={"sense", "pos"})))
+    return _shown(moderator.define(**body.model_dump(exclude={"sense"})))
 
 
 @router.delete("/glossary", status_code=204, responses=problems(404))
-def remove_an_entry(community: Name, form: Name, store: Stored, caller: Caller) -> None:
-    """The shipped glossary's entry of this form, if it has one, applies again."""
-    expect(store.communities.remove_entry(community, form, by=caller.name), "entry")
+def remove_an_entry(community: Community, form: Name, moderator: Moderating, sense: Name | None = None) -> None:
+    """The shipped glossary's entry of this form, if it has one, applies again. `sense` names one correction."""
+    moderator.undefine(community, form, sense)

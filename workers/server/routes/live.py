@@ -1,6 +1,6 @@
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
 from typing import Annotated
 
@@ -8,10 +8,11 @@ from fastapi import APIRouter, Header, HTTPException, Query, Request
 from fastapi.responses import StreamingResponse
 from prometheus_client import Gauge
 
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.events import position
+from nativelike.stream.store.connection import OUTAGES
+from nativelike.stream.store.events import position
 from nativelike.workers.server.context import Context, Server
-from nativelike.workers.server.schemas import Cursor, Name
+from nativelike.workers.server.schemas import Community, Cursor
+from nativelike.workers.server.scope import Scoped
 
 PING_SECONDS = 5
 STREAMS = Gauge("nativelike_http_streams", "Event streams now open.")
@@ -26,7 +27,8 @@ router = APIRouter(tags=["Flags"])
 async def follow_flags(
     request: Request,
     server: Server,
-    community: Annotated[Name | None, Query()] = None,
+    scope: Scoped,
+    community: Annotated[Community | None, Query()] = None,
     after: Annotated[Cursor | None, Query(description="Where to start; `0-0` is the oldest. Default: now.")] = None,
     last_event_id: Annotated[Cursor | None, Header(description="Where to resume. It overrides `after`.")] = None,
 ) -> StreamingResponse:
@@ -40,22 +42,25 @@ async def follow_flags(
     latest = await asyncio.to_thread(server.store.events.latest)
     # A cursor from the future, as after a change of Redis, would otherwise silence the stream.
     cursor = min(last_event_id or after or latest, latest, key=position)
-    events = _follow(request, server, cursor, community)
+    events = _follow(request, server, cursor, scope.narrowed(community))
     return StreamingResponse(events, headers={"X-Accel-Buffering": "no"}, media_type="text/event-stream")
 
 
-async def _follow(request: Request, server: Context, cursor: str, community: str | None) -> AsyncIterator[bytes]:
+async def _follow(
+    request: Request, server: Context, cursor: str, communities: Collection[str] | None
+) -> AsyncIterator[bytes]:
     server.hub.streams += 1
     STREAMS.inc()
     try:
         # The id lets a client resume from here even if it is cut off before its first event.
         yield f"retry: 1000\nid: {cursor}\n\n".encode()
         pinged = time.monotonic()
-        with suppress(*OUTAGES):
+        with suppress(HTTPException, *OUTAGES):
             while not server.runtime.stop.is_set():
                 if frames := await server.hub.after(cursor, patience=1):
                     cursor = frames[-1].cursor
-                    if data := b"".join(frame.data for frame in frames if community in (None, frame.community)):
+                    own = (f for f in frames if communities is None or f.comment.community in communities)
+                    if data := b"".join(frame.data for frame in own):
                         yield data
                 if time.monotonic() - pinged > PING_SECONDS:
                     if not await server.keys.identify(request):

@@ -5,12 +5,13 @@ from fastapi import APIRouter, HTTPException, Query
 from pydantic import StrictBool
 
 from nativelike.stream.access import Access
-from nativelike.stream.dead import DeadLetter
-from nativelike.stream.stats import Minute
 from nativelike.stream.store import Store
-from nativelike.workers.server.context import Caller, Server, Stored
+from nativelike.stream.store.dead import DeadLetter
+from nativelike.stream.store.stats import Minute
+from nativelike.workers.server.context import Caller, Moderating, Server, Stored
 from nativelike.workers.server.errors import problems
-from nativelike.workers.server.schemas import Input, Name, Output
+from nativelike.workers.server.schemas import Community, Input, Output
+from nativelike.workers.server.scope import Scope, Scoped
 
 PERIODS = 60
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -21,6 +22,8 @@ class Status(Output):
     name: str
     """The caller's token."""
     role: Access
+    limited_to: list[str] | None
+    """The only communities that the token covers. Null is all."""
     paused: bool
     communities: list[str]
     backlog: int
@@ -47,7 +50,7 @@ class Stats(Output):
     periods: list[Minute]
     """`flagged` counts comments with flags. Peak `backlog`, and latencies in seconds, are those of all communities."""
     top: list[Count]
-    """Counted in whole days (UTC): today, and `top_days` less one before it."""
+    """Counted in whole days (UTC): today, and `top_days` less one before it. If that is 0, in the last hour."""
     top_days: int
 
 
@@ -57,6 +60,8 @@ class LetterOut(Output):
     place: str
     cause: str
     id: str | None
+    community: str
+    """Empty if that is not known."""
 
 
 class ChangeOut(Output):
@@ -69,15 +74,17 @@ class ChangeOut(Output):
 
 
 @router.get("/status")
-def read_the_status(server: Server, caller: Caller) -> Status:
-    store, names = server.store, server.store.communities.names()
+def read_the_status(server: Server, caller: Caller, scope: Scoped) -> Status:
+    store = server.store
+    names = list(scope.communities or store.communities.names())
     return Status(
         name=caller.name,
         role=caller.role,
+        limited_to=names if scope.communities else None,
         paused=store.communities.is_paused(),
         communities=names,
         backlog=store.queue.backlog(),
-        dead_letters=store.dead.count(),
+        dead_letters=store.dead.count(scope.communities),
         suggestions=store.suggestions.count(names),
         revision=store.communities.revision(),
         retention_hours=server.settings.retention_hours,
@@ -87,51 +94,57 @@ def read_the_status(server: Server, caller: Caller) -> Status:
 
 
 @router.put("/pause", status_code=204)
-def pause_the_bot(body: Pause, store: Stored, caller: Caller) -> None:
+def pause_the_bot(body: Pause, moderator: Moderating) -> None:
     """Stop or resume posting in every community. Scoring goes on."""
-    store.communities.pause_all(body.paused, by=caller.name)
+    moderator.pause_all(body.paused)
 
 
 @router.get("/stats")
 def read_the_counts(
     store: Stored,
-    community: Name | None = None,
+    scope: Scoped,
+    community: Community | None = None,
     hours: Annotated[int, Query(ge=1, le=168, description="How far back to go, in 60 equal periods.")] = 1,
 ) -> Stats:
-    days = -(-hours // 24)
-    top = [Count(expression=form, comments=n) for form, n in store.stats.top_expressions(community, days)]
-    periods = store.stats.minutes(PERIODS, community, step=hours)
+    days, names = -(-hours // 24) if hours > 1 else 0, scope.narrowed(community)
+    counts = store.stats.top_expressions(names, days) if days else store.stats.top_of_the_hour(names)
+    top = [Count(expression=form, comments=n) for form, n in counts]
+    periods = store.stats.minutes(PERIODS, names, step=hours)
     return Stats(periods=periods, top=top, top_days=days)
 
 
 @router.get("/dead-letters")
-def list_dead_letters(store: Stored, limit: Limit = 100) -> list[LetterOut]:
+def list_dead_letters(
+    store: Stored, scope: Scoped, community: Community | None = None, limit: Limit = 100
+) -> list[LetterOut]:
     """Records that could not be read or scored, newest first."""
-    return [LetterOut.model_validate(letter) for letter in islice(store.dead, limit)]
+    return [LetterOut.model_validate(letter) for letter in islice(store.dead.of(scope.narrowed(community)), limit)]
 
 
 @router.post("/dead-letters/{key}/replay", status_code=204, responses=problems(404, 409))
-def replay_a_dead_letter(key: str, store: Stored, caller: Caller) -> None:
-    letter = _letter(store, key)
-    if cause := store.dead.replay(letter):
+def replay_a_dead_letter(key: str, store: Stored, caller: Caller, scope: Scoped) -> None:
+    letter = _letter(store, key, scope)
+    if cause := store.dead.replay(letter, within=scope.communities):
         raise HTTPException(409, f"it still cannot be queued: {cause}")
-    store.audit.record("", "replay dead letter", letter.place, by=caller.name)
+    store.audit.record(letter.community, "replay dead letter", letter.place, by=caller.name)
 
 
 @router.delete("/dead-letters/{key}", status_code=204, responses=problems(404))
-def discard_a_dead_letter(key: str, store: Stored, caller: Caller) -> None:
-    letter = _letter(store, key)
+def discard_a_dead_letter(key: str, store: Stored, caller: Caller, scope: Scoped) -> None:
+    letter = _letter(store, key, scope)
     store.dead.discard(letter)
-    store.audit.record("", "discard dead letter", letter.place, by=caller.name)
+    store.audit.record(letter.community, "discard dead letter", letter.place, by=caller.name)
 
 
-def _letter(store: Store, key: str) -> DeadLetter:
-    if letter := store.dead.get(key):
+def _letter(store: Store, key: str, scope: Scope) -> DeadLetter:
+    if (letter := store.dead.get(key)) and scope.covers(letter.community):
         return letter
     raise HTTPException(404, "there is no such dead letter")
 
 
 @router.get("/changes")
-def list_changes(store: Stored, community: Name | None = None, limit: Limit = 100) -> list[ChangeOut]:
+def list_changes(
+    store: Stored, scope: Scoped, community: Community | None = None, limit: Limit = 100
+) -> list[ChangeOut]:
     """Who changed what, newest first."""
-    return [ChangeOut.model_validate(change) for change in store.audit.recent(limit, community)]
+    return [ChangeOut.model_validate(change) for change in store.audit.recent(limit, community, scope.communities)]

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
-from nativelike.stream.tokens import Token
-from nativelike.workers import health
+from nativelike.stream.store.tokens import Token
+from nativelike.workers.runtime import health
 from nativelike.workers.server.context import Caller, Context, Server
 from nativelike.workers.server.keys import COOKIE
 
@@ -29,7 +29,7 @@ async def reference() -> Response:
 async def sign_in_page(request: Request, server: Server, token: str = "") -> Response:
     if not token:
         return FileResponse(STATIC / "sign-in.html")
-    if found := await server.keys.verify(token):
+    if found := await server.keys.verify(request, token):
         return await run_in_threadpool(_signed_in, RedirectResponse("/", 303), request, server, found)
     return RedirectResponse("/sign-in?expired", 303)
 

@@ -1,11 +1,12 @@
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, Query
 
-from nativelike.stream.posts import PostKind, PostLog, PostState
-from nativelike.workers.server.context import Caller, Stored
-from nativelike.workers.server.errors import expect, problems
-from nativelike.workers.server.schemas import LineOut, Name, Output
+from nativelike.stream.store.posts import PostKind, PostLog, PostState
+from nativelike.workers.server.context import Moderating, Stored
+from nativelike.workers.server.errors import problems
+from nativelike.workers.server.schemas import Community, LineOut, Output
+from nativelike.workers.server.scope import Scoped
 
 router = APIRouter(tags=["The bot's log"])
 
@@ -30,18 +31,18 @@ class PostOut(Output):
 @router.get("/posts")
 def list_posts(
     store: Stored,
-    community: Name | None = None,
+    scope: Scoped,
+    community: Community | None = None,
     before: Annotated[float | None, Query(ge=0, le=1e12, description="The last post's `created`, to page.")] = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> list[PostOut]:
     """What the bot said, is about to say, or would have said, newest first."""
-    return [PostOut.model_validate(post) for post in PostLog(store.connection).recent(limit, community, before)]
+    log, names = PostLog(store.connection), scope.narrowed(community) or [""]
+    posts = sorted((post for name in names for post in log.recent(limit, name, before)), key=lambda post: -post.created)
+    return [PostOut.model_validate(post) for post in posts[:limit]]
 
 
 @router.post("/posts/{id}/retract", status_code=204, responses=problems(404, 409))
-def retract_a_post(id: str, store: Stored, caller: Caller) -> None:
+def retract_a_post(id: str, moderator: Moderating, scope: Scoped) -> None:
     """Ask the bot to delete a post, or not to send it. The post is `retracting` until the bot has done so."""
-    log = PostLog(store.connection)
-    expect(log.get(id), "post")
-    if not log.retract(id, by=caller.name):
-        raise HTTPException(409, "there is nothing to take back: it was never sent, or has already gone")
+    moderator.retract(id, scope.communities)

@@ -1,17 +1,18 @@
 import time
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from nativelike.stream.events import Kind
-from nativelike.stream.optouts import OptOuts
 from nativelike.stream.records import Scored
 from nativelike.stream.store import Store
+from nativelike.stream.store.optouts import OptOuts
 from nativelike.workers.bot.manners import DAY, Rules, conversation, replay
+from nativelike.workers.bot.sensitive import with_surroundings
 from nativelike.workers.server.context import Server
-from nativelike.workers.server.schemas import LineOut, Name, Output
+from nativelike.workers.server.schemas import Community, LineOut, Output
 
 MOST_REPLAYED = 20_000
 BINS = 20
@@ -43,7 +44,7 @@ class Replay(Output):
 
 @router.get("/replay")
 def replay_the_last_day(
-    community: Name,
+    community: Community,
     server: Server,
     threshold: Annotated[float | None, Query(ge=0, le=1, description="Default: the community's own.")] = None,
 ) -> Replay:
@@ -56,10 +57,11 @@ def replay_the_last_day(
     opted_out = OptOuts(store.connection)
     writers = {(result.comment.platform, result.comment.author) for result in results}
     gone = {writer for writer in writers if opted_out.has(*writer)}
-    willing = [result for result in results if (result.comment.platform, result.comment.author) not in gone]
-    held = Counter({"opted out": len(results) - len(willing)})
+    # An opt-out looks the same here as a sensitive comment, so that neither can be told.
+    quiet = [replace(r, sensitive=True) if (r.comment.platform, r.comment.author) in gone else r for r in results]
+    held: Counter[str] = Counter()
     posts: dict[str, WouldPost] = {}
-    for result, choice in replay(willing, rules):
+    for result, choice in replay(with_surroundings(store, quiet), rules):
         if choice.flags:
             post = WouldPost(time=result.received, link=result.comment.link, lines=[])
             posts.setdefault(conversation(result), post).lines += map(LineOut.model_validate, choice.flags)
@@ -74,18 +76,11 @@ def replay_the_last_day(
         complete=complete,
         scores=[scores[number] for number in range(BINS)],
         posts=list(posts.values())[::-1],
-        held=dict((+held).most_common()),
+        held=dict(held.most_common()),
     )
 
 
 def _last_day(store: Store, community: str) -> tuple[list[Scored], bool]:
     """Flagged comments, oldest first, and whether they are all there."""
-    results: list[Scored] = []
-    start, cursor = time.time() - DAY, None
-    while len(results) < MOST_REPLAYED:
-        events = [event for event in store.events.before(cursor, 1000, community) if event.time >= start]
-        if not events:
-            return results[::-1], True
-        results += [event.result for event in events if event.kind is Kind.FLAGGED and event.result]
-        cursor = events[-1].cursor
-    return results[::-1], False
+    events = list(islice(store.events.latest_flagged(community, time.time() - DAY), MOST_REPLAYED + 1))
+    return [event.result for event in events[:MOST_REPLAYED] if event.result][::-1], len(events) <= MOST_REPLAYED

@@ -3,11 +3,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from nativelike.stream.records import Ref
 from nativelike.stream.store import Store
-from nativelike.stream.suggestions import Suggestion
-from nativelike.workers.server.context import Caller, Stored
-from nativelike.workers.server.errors import expect, problems
-from nativelike.workers.server.schemas import Name, Output
+from nativelike.stream.store.suggestions import Suggestion
+from nativelike.workers.server.context import Moderating, Stored
+from nativelike.workers.server.errors import problems
+from nativelike.workers.server.schemas import Community, Name, Output
+from nativelike.workers.server.scope import Scoped
 
 CONTEXT = 100
 router = APIRouter(tags=["Glossary"])
@@ -17,7 +19,7 @@ class SuggestionOut(Output):
     community: str
     form: str
     origin: str
-    """`define` for a reader's question that had no answer, or `discover`."""
+    """`define`: a question had no answer. `report`: a reader says `meaning` is wrong. `explainer` or `discover`."""
     count: int
     meaning: str
     note: str
@@ -27,20 +29,22 @@ class SuggestionOut(Output):
 
 @router.get("/suggestions")
 def list_suggestions(
-    store: Stored, community: Name | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 200
+    store: Stored, scope: Scoped, community: Community | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 200
 ) -> list[SuggestionOut]:
     """Expressions that await a meaning, the most wanted first. `PUT /v1/glossary` accepts one."""
-    names = [community] if community else store.communities.names()
+    names = scope.narrowed(community) or store.communities.names()
     found = [(name, suggestion) for name in names for suggestion in store.suggestions.pending(name)]
     return [
-        SuggestionOut.model_validate(asdict(suggestion) | {"community": name, "examples": _extracts(store, suggestion)})
+        SuggestionOut.model_validate(
+            asdict(suggestion) | {"community": name, "examples": _extracts(store, name, suggestion)}
+        )
         for name, suggestion in sorted(found, key=lambda pair: -pair[1].count)[:limit]
     ]
 
 
-def _extracts(store: Store, suggestion: Suggestion) -> list[str]:
+def _extracts(store: Store, community: str, suggestion: Suggestion) -> list[str]:
     extracts = []
-    for status in store.results.statuses(suggestion.examples):
+    for status in store.results.statuses([Ref(community, id_) for id_ in suggestion.examples]):
         if text := status.result and status.result.comment.text:
             at = max(0, text.lower().find(suggestion.form))
             start, end = max(0, at - CONTEXT), at + len(suggestion.form) + CONTEXT
@@ -49,6 +53,6 @@ def _extracts(store: Store, suggestion: Suggestion) -> list[str]:
 
 
 @router.delete("/suggestions", status_code=204, responses=problems(404))
-def dismiss_a_suggestion(community: Name, form: Name, store: Stored, caller: Caller) -> None:
+def dismiss_a_suggestion(community: Community, form: Name, moderator: Moderating) -> None:
     """It will not be suggested again."""
-    expect(store.suggestions.dismiss(community, form, by=caller.name), "suggestion")
+    moderator.dismiss(community, form)

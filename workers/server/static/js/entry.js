@@ -7,7 +7,7 @@ import { attempt } from "./toast.js";
 
 const KINDS = { "": "Not sure", v: "A verb, in any tense", n: "A noun, singular or plural", adj: "An adjective", x: "A fixed phrase" };
 
-export function editEntry(title, { community, form = "", meaning = "", plain = "", pos = "", tags = [], suggestion, fixed }) {
+export function editEntry(title, { community, form = "", meaning = "", plain = "", pos = "", tags = [], sense = null, suggestion, fixed }) {
   const text = (value, maxlength, more) => h("input", { value, maxlength, autocomplete: "off", ...more });
   const fields = {
     community: text(community || status.communities[0] || "default", 512, { required: true, list: "known" }),
@@ -22,7 +22,7 @@ export function editEntry(title, { community, form = "", meaning = "", plain = "
   async function save(event) {
     event.preventDefault();
     // What is left out keeps the value that the glossary has.
-    const entry = { community: fields.community.value.trim(), form: fields.form.value, meaning: fields.meaning.value, suggestion };
+    const entry = { community: fields.community.value.trim(), form: fields.form.value, meaning: fields.meaning.value, sense, suggestion };
     if (fields.plain.value || plain) entry.plain = fields.plain.value;
     if (fields.pos.value) entry.pos = fields.pos.value;
     if (fields.offensive.checked !== tags.length > 0) entry.tags = fields.offensive.checked ? ["vulgar"] : [];
@@ -42,9 +42,11 @@ export function editEntry(title, { community, form = "", meaning = "", plain = "
       h("datalist", { id: "known" }, status.communities.map((name) => new Option(name)))),
     h("label", "Expression", fields.form, !fixed && h("small", "As a dictionary would list it, like “fob someone off”.")),
     h("label", "Meaning, in easy words", fields.meaning),
-    h("div.fields", h("label", "Plain replacement (optional)", fields.plain), h("label", "Kind", fields.pos)),
+    h("div.fields", h("label", "Plain replacement (optional)", fields.plain), !sense && h("label", "Kind", fields.pos)),
     h("label.inline", fields.offensive, "Offensive: never post it unasked"),
-    h("p.quiet.small", `From now on it is flagged wherever it appears in ${community || "that community"}, even in a literal sense.`),
+    h("p.quiet.small", sense
+      ? "This changes one built-in sense. The model still decides where it is flagged."
+      : `From now on it is flagged wherever it appears in ${community || "that community"}, even in a literal sense.`),
     problem,
     h("div.row", h("button.end", { type: "button", onclick: () => dialog.close() }, "Cancel"), h("button.primary", "Save")),
   ));

@@ -13,7 +13,7 @@ export const list = (rows, instead) => (rows.length ? h("ul.card.list", rows) : 
 
 export const figures = (pairs) => h("dl.figures", pairs.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 
-export const lines = (pairs) => h("ul.lines", pairs.map((line) => h("li", h("b", line.expression), " ", line.meaning)));
+export const lines = (pairs) => h("ul.lines", pairs.map((line) => h("li", h("b", line.expression), " ", line.unsure && h("i.quiet", "may mean "), line.meaning)));
 
 export const when = (time) => h("time", { "data-time": time, title: clock(time, true) }, ago(time));
 

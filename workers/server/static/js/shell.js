@@ -71,14 +71,15 @@ function update(tabs) {
 
   document.body.classList.toggle("read-only", !canChange());
   document.querySelector("#caller").textContent = status.name && `Signed in as ${status.name}${canChange() ? "" : " (read-only)"}`;
-  pause.hidden = !canChange();
+  pause.hidden = !canChange() || Boolean(status.limited_to);
   pause.classList.toggle("primary", Boolean(status.paused));
   pause.ariaLabel = pause.title = status.paused ? "Resume the bot" : "Pause the bot";
   ifChanged(pause, [status.paused], () => (status.paused ? [icon("resume"), "Resume"] : [icon("pause"), "Pause"]));
   connection.classList.toggle("lost", Boolean(status.problem));
   ifChanged(connection, [status.problem], () => (status.problem ? "Offline" : ["Live", status.demo && h("span.wide", " demo")]));
-  ifChanged(banners, [status.problem, status.paused, alert?.id], () => [
+  ifChanged(banners, [status.problem, status.paused, status.persistent, alert?.id], () => [
     status.problem && h("p.banner.bad", status.problem, " This page will catch up by itself."),
+    status.persistent === false && h("p.banner", h("b", "Nothing here is kept."), " Glossary entries, mutes and verdicts are lost when this run ends."),
     status.paused && h("p.banner", h("b", "The bot is paused."), " Flags still arrive, but it posts nothing in any community."),
     alert && h("p.banner", h("b", alert.community), ", ", when(alert.created), ": ", alert.heading, " ",
       h("a", { href: link("log", alert.community) }, "See the log"), " · ",

@@ -24,8 +24,14 @@ export function card(item) {
   );
 }
 
+function meaning(flag) {
+  if (!flag.meaning) return h("i.quiet", flag.form ? "none of the glossary’s meanings fits here" : "not in the glossary yet");
+  return [flag.certainty === "unsure" && h("i.quiet", "may mean "), flag.meaning, flag.other_meaning && [h("i.quiet", "; or: "), flag.other_meaning]];
+}
+
 export const explanation = (flag) => [
-  h("p", h("b", flag.form ?? flag.text), " ", flag.meaning ?? h("i.quiet", "not in the glossary yet"),
+  h("p", h("b", flag.form ?? flag.text), " ", meaning(flag),
+    flag.certainty === "unsure" && [" ", h("span.badge", "unsure")],
     flag.tags.map((tag) => [" ", h("span.badge.warn", tag)])),
   h("span.score", { title: "How likely it is to trip up a second-language reader" }, percent(flag.score)),
 ];

@@ -7,6 +7,8 @@ const PAGE = 50;
 const MOST = 1000;
 const parts = (cursor) => cursor.split("-").map(Number);
 
+const key = ({ community, id }) => `${community}\n${id}`;
+
 function compare(a, b) {
   const [[time, sequence], [otherTime, otherSequence]] = [parts(a), parts(b)];
   return time - otherTime || sequence - otherSequence;
@@ -35,7 +37,7 @@ export class FeedModel {
     const page = await this.#read({ limit: this.#wanted, before: top && `${time}-${sequence + 1}` });
     if (this.signal.aborted) return;
     const revealed = this.items.filter((item) => compare(item.cursor, top) > 0);
-    const current = (item) => compare(item.cursor, this.#overtaken.get(item.id) ?? "0-0") >= 0;
+    const current = (item) => compare(item.cursor, this.#overtaken.get(key(item)) ?? "0-0") >= 0;
     this.items = [...revealed, ...page.items.filter(current)];
     this.hasOlder = page.next !== null && this.#wanted < MOST;
     if (!this.loaded) {
@@ -62,10 +64,10 @@ export class FeedModel {
   }
 
   #receive(event) {
-    if (this.items.some((item) => item.id === event.id && compare(item.cursor, event.cursor) >= 0)) return;
+    if (this.items.some((item) => key(item) === key(event) && compare(item.cursor, event.cursor) >= 0)) return;
     if (this.#overtaken.size > 10 * MOST) this.#overtaken.clear();
-    this.#overtaken.set(event.id, event.cursor);
-    const others = (item) => item.id !== event.id;
+    this.#overtaken.set(key(event), event.cursor);
+    const others = (item) => key(item) !== key(event);
     this.items = this.items.filter(others);
     this.waiting = this.waiting.filter(others).slice(0, MOST - 1);
     if (event.flags.some((flag) => this.#passes(flag))) this.waiting.unshift(event);

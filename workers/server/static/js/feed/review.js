@@ -6,7 +6,7 @@ import { attempt } from "../toast.js";
 /** `verdict` is "right", "wrong", or null to take it back. */
 export function judge({ id: comment, community }, flag, verdict) {
   const set = (to) =>
-    to ? put("verdicts", { comment, flag: flag.id, right: to === "right" }) : remove("verdicts", { community, id: flag.id });
+    to ? put("verdicts", { comment, community, flag: flag.id, right: to === "right" }) : remove("verdicts", { community, id: flag.id });
   const before = flag.verdict;
   if (verdict === before) return;
   const done = verdict ? `Marked “${flag.expression}” as ${verdict}.` : `Took back the verdict on “${flag.expression}”.`;
@@ -19,7 +19,7 @@ export function mute({ community }, { expression }) {
 }
 
 export function edit({ community }, flag) {
-  const entry = { community, form: flag.expression, meaning: flag.meaning ?? "", tags: flag.tags };
+  const entry = { community, form: flag.expression, meaning: flag.meaning ?? "", tags: flag.tags, sense: flag.corrected ? flag.sense : null };
   editEntry(flag.meaning ? "Edit the meaning" : "Add a meaning", { ...entry, fixed: Boolean(flag.form) });
 }
 

@@ -13,7 +13,8 @@ const REASONS = {
   "cool-down": "explained elsewhere lately",
   "daily cap": "over the daily cap",
   "thread cap": "over the thread’s cap",
-  sensitive: "on a sensitive topic",
+  unsure: "not sure enough",
+  tact: "left alone out of tact",
   bot: "by a bot",
   summons: "addressed to the bot",
   channel: "in other channels",
@@ -32,7 +33,7 @@ export function thresholdCard(community, saved, first, onMove) {
     slider.style.setProperty("--at", percent(threshold));
     [...histogram.children].forEach((bin, n) => bin.classList.toggle("below", (n + 0.5) / first.scores.length < threshold));
     note.textContent = threshold < first.strict_level
-      ? `Unasked posts never go below ${percent(first.strict_level)}, so a lower threshold changes only the bot’s answers.`
+      ? `Unasked posts never go below ${percent(first.strict_level)}, so a lower threshold changes only digests and the bot’s public answers.`
       : "The bars show how the last day’s flags scored. Further right, the bot says less and is wrong less often.";
   }
 

@@ -26,7 +26,7 @@ export default function charts({ community, signal }) {
       ])),
       h("div.pair",
         timeChart(`Comments ${RANGES[range.value][1]}`, periods, { All: (p) => p.comments, "With flags": (p) => p.flagged }),
-        h("section.card.stack", h("h2", `Most flagged ${days === 1 ? "today" : `in ${days} days`}`), ranking(top.slice(0, 7))),
+        h("section.card.stack", h("h2", `Most flagged ${days === 0 ? "in the last hour" : days === 1 ? "today" : `in ${days} days`}`), ranking(top.slice(0, 7))),
         timeChart(`Backlog${shared}`, periods, { "Most waiting": (p) => p.backlog }),
         timeChart(`Latency${shared}`, periods, { Slowest: (p) => p.max_latency, Mean: (p) => p.mean_latency }, { format: duration, least: 0.01 }),
       ),

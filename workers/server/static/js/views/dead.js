@@ -34,5 +34,5 @@ export default function dead({ signal }) {
       h("code", "nativelike dead replay"), " tries them all again."),
   ];
   const body = redrawn(() => get("dead-letters", { limit: SHOWN }), draw, signal);
-  return h("div.stack.narrow", heading("Dead letters", "Records that could not be read or scored, from all communities."), body);
+  return h("div.stack.narrow", heading("Dead letters", "Records that could not be read or scored."), body);
 }

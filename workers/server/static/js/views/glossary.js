@@ -20,9 +20,9 @@ function glossary({ community, signal }) {
       action("Edit", entry.form, () => editEntry("Edit the entry", { community, ...entry, fixed: true })),
       action("Remove", entry.form, () => confirmChange({
         title: `Remove “${entry.form}”?`,
-        about: "If the built-in glossary has this expression, its meaning applies again.",
+        about: entry.sense ? "The built-in meaning applies again." : "If the built-in glossary has this expression, its meaning applies again.",
         verb: "Remove",
-        change: () => remove("glossary", { community, form: entry.form }),
+        change: () => remove("glossary", { community, form: entry.form, sense: entry.sense }),
         done: `Removed “${entry.form}”.`,
       }))),
   );
@@ -41,7 +41,9 @@ function glossary({ community, signal }) {
 
   const read = () => Promise.all(["glossary", "mutes", "verdicts"].map((path) => get(path, { community, limit: 1000 })));
   const draw = ([entries, mutes, verdicts]) => [
-    section("Own entries", "Always flagged, with your meaning.", entries.map(entryRow), "None yet. The built-in glossary still applies."),
+    section("Own entries", "Always flagged, with your meaning.", entries.filter((entry) => !entry.sense).map(entryRow), "None yet. The built-in glossary still applies."),
+    entries.some((entry) => entry.sense) &&
+      section("Corrections", "Your wording of a built-in sense. The model decides where it is flagged.", entries.filter((entry) => entry.sense).map(entryRow)),
     section("Muted", "Never flagged.", mutes.map(muteRow), "Nothing is muted."),
     section("Verdicts", "Each moves this community’s scores a little, until you undo it.", verdicts.map(verdictRow), "None yet. Mark flags right or wrong in the live feed."),
   ];

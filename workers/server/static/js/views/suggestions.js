@@ -7,6 +7,8 @@ import { count } from "../format.js";
 import { empty, heading, list } from "../parts.js";
 import { redrawn } from "../redraw.js";
 
+const ORIGINS = { define: "readers asked", report: "reported as wrong", explainer: "explained by the language model" };
+
 export default function suggestions({ community, signal }) {
   function row({ community, form, origin, count: times, meaning, note, examples }) {
     const accept = () => editEntry("Accept the suggestion", { community, form, meaning, suggestion: form });
@@ -19,7 +21,7 @@ export default function suggestions({ community, signal }) {
     });
     return h("li",
       h("div", h("p", h("b", form), " ", meaning),
-        h("p.quiet.small", `${community} · ${origin === "define" ? "readers asked" : "found in comments"} ${count(times, "time")}`),
+        h("p.quiet.small", `${community} · ${ORIGINS[origin] ?? "found in comments"} ${count(times, "time")}`),
         examples.length ? examples.map((text) => h("p.note", text)) : note && h("p.note", note)),
       h("div.row.changes",
         h("button", { onclick: accept, "aria-label": `Add a meaning for ${form}` }, "Add a meaning"),

@@ -1,0 +1,3 @@
+from nativelike.workers.cli import main
+
+main()
