@@ -39,6 +39,8 @@ COPY --from=build /project /
 ENV PATH=/opt/nativelike/bin:$PATH HOME=/tmp USER=nativelike NUMBA_CACHE_DIR=/tmp/numba PYTHONUNBUFFERED=1 \
     NATIVELIKE_SERVER_HOST=0.0.0.0 NATIVELIKE_SERVER_PORT=8000 \
     NATIVELIKE_METRICS_HOST=0.0.0.0 NATIVELIKE_METRICS_PORT=9464
+# Where GKE mounts the GPU's driver. Elsewhere the folder is absent, and this does nothing.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 USER 10001:10001
 WORKDIR /tmp
 EXPOSE 8000 9464

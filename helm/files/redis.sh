@@ -4,6 +4,19 @@
 set -eu
 [ -n "${REDISCLI_AUTH:-}" ] || unset REDISCLI_AUTH
 
+rewriting() {
+    redis-cli -p "$PORT" info persistence | grep -Eq '^aof_rewrite_(in_progress|scheduled):1'
+}
+
+# Deleted and expired text stays in the append-only file until it is rewritten.
+rewrite() {
+    # An expired key is written out like any other until something has looked at it.
+    redis-cli -p "$PORT" --scan >/dev/null || return 0
+    while rewriting; do sleep 0.1; done
+    redis-cli -p "$PORT" bgrewriteaof || return 0
+    while rewriting; do sleep 0.1; done
+}
+
 case ${1:-} in
 serve)
     shift
@@ -12,10 +25,17 @@ serve)
         rm -rf appendonlydir
         mv restore.rdb appendonly.aof
     fi
-    # Deleted and expired text stays in the append-only file until it is rewritten.
-    while sleep "${REWRITE_SECONDS:-3600}"; do redis-cli -p "$PORT" bgrewriteaof || true; done &
-    exec redis-server --port "$PORT" --protected-mode no --requirepass "${REDISCLI_AUTH:-}" \
-        --appendonly yes --appendfsync always --save "" --maxmemory "$MAXMEMORY" --maxmemory-policy noeviction "$@"
+    # A rewrite or a backup that was cut short leaves its copy of the data behind.
+    rm -f temp-*.aof temp-*.rdb backup.rdb
+    redis-server --port "$PORT" --protected-mode no --requirepass "${REDISCLI_AUTH:-}" \
+        --appendonly yes --appendfsync always --save "" --maxmemory "$MAXMEMORY" --maxmemory-policy noeviction "$@" &
+    server=$!
+    {
+        until [ "$(redis-cli -p "$PORT" ping 2>/dev/null)" = PONG ]; do sleep 1; done
+        while rewrite; do sleep "${REWRITE_SECONDS:-1800}"; done
+    } &
+    trap 'rewrite; kill "$server"; wait "$server"; exit $?' TERM INT
+    wait "$server"
     ;;
 ready)
     [ "$(redis-cli -p "$PORT" ping)" = PONG ]

@@ -7,11 +7,18 @@ bot_recheck_seconds: settings
 cache: settings
 claim_after_seconds: settings
 data_dir: settings
+delivery_wait_seconds: settings
 device: settings
 discord_api_url: settings
 discord_channels: settings
 discord_moderator_roles: settings
+discord_servers: settings
 discord_token: secrets
+explainer_daily_cap: settings
+explainer_key: secrets
+explainer_model: settings
+explainer_seconds: settings
+explainer_url: settings
 kafka_brokers: settings
 kafka_ca: settings
 kafka_certificate: settings
@@ -70,5 +77,7 @@ slack_moderators: settings
 stall_seconds: settings
 threads: settings
 token: secrets
+webhook_events: settings
 webhook_secret: secrets
+webhook_timeout_seconds: settings
 webhook_url: secrets

@@ -90,6 +90,10 @@ spec:
             {{- end }}
             {{- end }}
           env:
+            {{- if and $.Values.settings.explainer_url (not .credentials) }}
+            # It has no key and may not call out, so its readers would only wait.
+            - {name: NATIVELIKE_EXPLAINER_URL, value: ""}
+            {{- end }}
             - {name: NATIVELIKE_METRICS_HOST, value: 0.0.0.0}
             - {name: NATIVELIKE_METRICS_PORT, value: "9464"}
             {{- if $serves }}

@@ -38,7 +38,7 @@ spec:
         username: {{ quote . }}
         {{- end }}
         # A scored comment leaves the stream, so its length is the backlog. With a consumerGroup, KEDA ignores it.
-        stream: {{ printf "%s:queue" ($.Values.settings.redis_prefix | default "nativelike") | quote }}
+        stream: {{ printf "%s:jobs" ($.Values.settings.redis_prefix | default "nativelike") | quote }}
         streamLength: {{ int .backlog | quote }}
       {{- with $password }}
       authenticationRef: {name: {{ $name }}-score}

@@ -31,8 +31,11 @@ spec:
     - host: {{ quote $host }}
       http:
         paths:
-          - path: /
-            pathType: Prefix
+          # Everything but /metrics and the health checks, which need no token.
+          {{- range $path := list "/" "/sign-in" "/docs" "/openapi.json" "/static" "/v1" }}
+          - path: {{ $path }}
+            pathType: {{ if eq $path "/" }}Exact{{ else if contains "." $path }}ImplementationSpecific{{ else }}Prefix{{ end }}
             backend: {service: {name: {{ include "nativelike.name" $ }}-server, port: {name: http}}}
+          {{- end }}
 {{- end }}
 {{- end }}

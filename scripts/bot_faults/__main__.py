@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from nativelike.model import NativelikeError
-from nativelike.stream.ledger import Ledger
+from nativelike.stream.platforms.files.source import read_records
 from nativelike.stream.records import Comment
-from nativelike.stream.results import State
-from nativelike.stream.sources.files import read_records
+from nativelike.stream.store.ledger import Ledger
+from nativelike.stream.store.results import State
 from scripts import bot_faults
 from scripts.bot_faults.rig import BOTS, Rig
 from scripts.bot_faults.verdict import judge
@@ -71,7 +71,7 @@ def at_rest(rig: Rig) -> bool:
     store = rig.store
     ledgers, redis = [Ledger(store.connection, name, 1) for name in rig.sites], store.connection.redis
     planned = all((ledger.mark("cursor") or "0-0") == store.events.latest() for ledger in ledgers)
-    (webhook,) = redis.xinfo_groups(store.connection.key("flags"))
+    (webhook,) = redis.xinfo_groups(store.connection.key("events"))
     delivered = not webhook["pending"] and webhook["last-delivered-id"] == store.events.latest()
     busy = any(redis.zcount(ledger.key("due"), "-inf", time.time() + 120) for ledger in ledgers)
     return planned and delivered and not busy and not store.queue.backlog()

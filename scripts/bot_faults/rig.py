@@ -67,7 +67,9 @@ class Rig:
     def dead(self) -> list[str]:
         ended = {name: status for name, process in self.processes.items() if (status := process.poll()) is not None}
         if by_itself := [name for name, status in ended.items() if status != -9]:
-            raise RuntimeError(f"{by_itself[0]} ended by itself; see its log")
+            name = by_itself[0]
+            last = (self._folder / f"{name}.log").read_text(errors="replace")[-3000:]
+            raise RuntimeError(f"{name} ended by itself, with status {ended[name]}. Its log ends:\n{last}")
         return list(ended)
 
     def _is_ready(self, name: str) -> bool:

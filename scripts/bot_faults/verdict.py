@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from nativelike.stream.communities import Mode
-from nativelike.stream.posts import PostLog, PostState
+from nativelike.stream.store.communities import Mode
+from nativelike.stream.store.posts import PostLog, PostState
 from scripts.bot_faults.rig import Rig
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from nativelike.model import NativelikeError
+from nativelike.stream.platforms.files.source import read_records
 from nativelike.stream.records import Comment
-from nativelike.stream.sources.files import read_records
 from scripts import faults
 from scripts.faults.rig import Rig
 from scripts.faults.trials import Records, disturb, feed, judge

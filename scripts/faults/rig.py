@@ -17,10 +17,10 @@ import psutil
 from kafka import KafkaProducer
 
 from nativelike.model import NativelikeError
-from nativelike.stream.connection import OUTAGES
-from nativelike.stream.platforms import KafkaAccess
-from nativelike.stream.platforms.kafka import client_options
+from nativelike.stream.platforms.kafka.client import client_options
+from nativelike.stream.platforms.kafka.settings import KafkaAccess
 from nativelike.stream.store import Store
+from nativelike.stream.store.connection import OUTAGES
 from scripts.kafka_mock import OPTIONS, MockBroker
 
 WORKERS = {"ingest": ("ingest", "kafka"), "score-1": ("score",), "score-2": ("score",)}
@@ -67,7 +67,10 @@ class Rig:
         self.sent += len(records)
 
     def scored(self) -> int:
-        return int(self.store.connection.redis.zcard(self.store.connection.key("results")))
+        """Those that were received, less those still queued."""
+        key, pipeline = self.store.connection.key, self.store.connection.redis.pipeline()
+        received, queued = pipeline.xlen(key("received")).xlen(key("jobs")).execute()
+        return int(received - queued)
 
     def wait_until_scored(self, count: int) -> None:
         self._wait(lambda: self.scored() >= count, f"{count:,} results")
@@ -90,7 +93,7 @@ class Rig:
         self._wait(lambda: self._held_by(self._processes[name]) or self.scored() >= self.sent, name)
 
     def _held_by(self, process: subprocess.Popen[bytes]) -> int:
-        members = self.store.connection.redis.xinfo_consumers(self.store.connection.key("queue"), "score")
+        members = self.store.connection.redis.xinfo_consumers(self.store.connection.key("jobs"), "score")
         return sum(member["pending"] for member in members if f"-{process.pid}-" in member["name"])
 
     def memory(self) -> dict[str, float]:

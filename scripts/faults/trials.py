@@ -62,7 +62,9 @@ def judge(rig: Rig, expected: Records) -> Verdict:
     results = rig.export()
     found, exported = {r["id"]: r["flags"] for r in results}, Counter(r["id"] for r in results)
     announced = Counter(event.id for event in rig.store.events.since(0))
-    counted = sum(minute.comments for minute in rig.store.stats.minutes(24 * 60))
+    # The charts count a comment once however often it is stored, so they would hide a second scoring.
+    client, minutes = rig.store.connection.redis, rig.store.connection.key("minute", "*")
+    counted = sum(int(client.hget(key, "scored") or 0) for key in client.keys(minutes))
     pairs = [(r["id"], r["flags"], found[r["id"]]) for r in expected if r["id"] in found]
     different = sum(not _alike(ours, theirs) or bool(ours) != (id_ in announced) for id_, ours, theirs in pairs)
     return Verdict(

@@ -6,8 +6,8 @@ from unittest import mock
 import pytest
 import yaml
 
+from nativelike.workers.ingest import configured_sources
 from nativelike.workers.settings import Settings
-from nativelike.workers.sources import configured_sources
 from tests.deploy.chart import CHART, EXAMPLES, ROOT, render, template, tool
 
 EVERYTHING = EXAMPLES["kafka"] | {"score": EXAMPLES["gpu"]["score"]}
@@ -117,7 +117,7 @@ def test_an_outside_redis_replaces_the_bundled_one_everywhere():
         "databaseIndex": "2",
         "enableTLS": "true",
         "username": "chat",
-        "stream": "ours:queue",
+        "stream": "ours:jobs",
         "streamLength": "500",
     }
     assert {"ports": [{"port": 6380}]} in objects.of("NetworkPolicy")["nativelike"]["spec"]["egress"]
@@ -125,6 +125,13 @@ def test_an_outside_redis_replaces_the_bundled_one_everywhere():
 
 def test_an_outside_redis_gets_no_made_up_password():
     assert settings_of(render({"redis": {"url": "redis://cache"}}), "score").redis_password is None
+
+
+def test_the_ingress_leads_to_the_dashboard_and_the_api_but_not_to_the_metrics():
+    (ingress,) = render({"ingress": {"enabled": True, "host": "example.com"}}).of("Ingress").values()
+    paths = {path["path"]: path["pathType"] for path in ingress["spec"]["rules"][0]["http"]["paths"]}
+    assert paths.pop("/") == "Exact"
+    assert paths.keys() == {"/sign-in", "/docs", "/openapi.json", "/static", "/v1"}
 
 
 def test_keda_reads_the_backlog_and_owns_the_replicas(redis_url):
@@ -158,6 +165,12 @@ def test_only_the_bot_and_the_sources_may_call_out():
     assert [selected(objects, p["podSelector"]) for p in policies if p.get("egress") == [{}]] == [
         {"bot", "ingest-kafka"}
     ]
+
+
+def test_only_those_that_may_call_out_get_the_explainer():
+    pods = render({"settings": {"explainer_url": "http://llm:8000"}}).pods
+    off = {"name": "NATIVELIKE_EXPLAINER_URL", "value": ""}
+    assert [off in pods[name]["spec"]["containers"][0]["env"] for name in ("bot", "server")] == [False, True]
 
 
 def test_the_longest_release_name_gives_distinct_names_that_fit():

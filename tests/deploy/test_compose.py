@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from nativelike.workers.settings import Settings, variable
+from nativelike.stream.settings import variable
+from nativelike.workers.settings import Settings
 from tests.deploy.chart import ROOT, tool
 from tests.deploy.containers import COMMENT, Container, api, flagged, running
 from tests.support.services import require, wait_for
