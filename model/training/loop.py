@@ -2,7 +2,8 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -40,6 +41,17 @@ def warm_then_decay(progress: float) -> float:
     return min(progress / 0.03 + 0.01, 1.0, 2 * (1 - progress))
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They appear once the loss is small, and slow a CPU several times over. The switch affects all arithmetic."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(
     name: str,
     network: nn.Module,

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 from nativelike.model.compute.device import choose_device
 from nativelike.model.detector import Detector
@@ -72,8 +71,6 @@ def train(recipe: Recipe, out: Path, device: str = "auto", jobs: int = 1) -> Map
     except OSError as error:
         raise NativelikeError(f"{error.filename}: {error.strerror}") from error
     folder.start_folder(base, out, str(corpora.fingerprint([ascii((recipe, base.version, sizes))])))
-    # Denormal numbers appear once the loss is small, and slow a CPU several times over.
-    torch.set_flush_denormal(True)
     training = Training(recipe, out, Run(out / "checkpoints", choose_device(device), recipe.seed), jobs)
     for stage in STAGES:
         # A ranker means nothing beside a reader that it was not fitted to.

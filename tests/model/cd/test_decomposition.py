@@ -58,9 +58,11 @@ def test_the_whole_sentence_leaves_the_lstm_no_gamma(network, ids):
 @quick
 @given(sentence, st.lists(sentence, max_size=4))
 def test_a_sentence_does_not_depend_on_its_batch(network, ids, others):
-    alone = batched.decompose(network, [ids], every_span([ids]))[0]
-    together = batched.decompose(network, [*others, ids], every_span([*others, ids]))[0]
-    torch.testing.assert_close(together[-len(alone) :], alone, atol=1e-5, rtol=0)
+    """In double precision, because the size of a matrix product changes how it rounds."""
+    double = copy.deepcopy(network).double()
+    alone = batched.decompose(double, [ids], every_span([ids]))[0]
+    together = batched.decompose(double, [*others, ids], every_span([*others, ids]))[0]
+    torch.testing.assert_close(together[-len(alone) :], alone, atol=1e-9, rtol=0)
 
 
 def test_twenty_words_have_ninety_ngrams():

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -166,6 +167,19 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     resumed, steps = weights("broken")
     assert steps == [6, 7, 8, 9]
     assert torch.equal(resumed, weights("whole")[0])
+
+
+def test_denormals_are_flushed_while_training_and_not_afterwards(tmp_path):
+    network, tiny, seen = torch.nn.Linear(4, 1), sys.float_info.min, []
+
+    def loss_at(_):
+        seen.append(tiny / 2 > 0)
+        raise KeyboardInterrupt
+
+    optimizer, run = torch.optim.Adam(network.parameters()), loop.Run(tmp_path, torch.device("cpu"), 0)
+    with pytest.raises(KeyboardInterrupt):
+        loop.fit("stopped", network, optimizer, loss_at, 1, run)
+    assert [*seen, tiny / 2 > 0] == [False, True]
 
 
 def test_a_classifier_at_chance_gets_no_f1():
