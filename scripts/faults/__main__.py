@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,8 @@ from scripts.faults.trials import Records, disturb, feed, judge
 
 FLAT = 1.1
 """The most that a worker's memory may grow, as a ratio, when the input is repeated."""
+REPEATED = 1000
+"""How many texts the repeats use: few enough for a scorer's cache, so that they try the queue and the store."""
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -71,7 +73,8 @@ def run(options: argparse.Namespace, folder: Path) -> bool:
         expected.set_result(rig.export())
         flat = True
         for lap in range(1, options.times):
-            feed(rig, [record | {"id": f"{lap}:{record['id']}"} for record in records])
+            again = zip(records, cycle(records[-REPEATED:]))
+            feed(rig, [text | {"id": f"{lap}:{record['id']}"} for record, text in again])
             flat &= all(megabytes <= FLAT * before[name] for name, megabytes in measure(rig).items())
         return flat
 
