@@ -111,7 +111,7 @@ def run(options: argparse.Namespace, stack: ExitStack, folder: Path) -> bool:
             rig.kill(rng.choice(BOTS))
         print(f"round {number}: kill -9 {', '.join(rig.dead())}", flush=True)
         rig.start(*rig.dead())
-    wait_for(lambda: not any(status.result for status in rig.store.results.statuses(crowd.erased)), 600)
+    wait_for(lambda: all(status.state is State.DELETED for status in rig.store.results.statuses(crowd.erased)), 600)
     wait_for(lambda: at_rest(rig), 900)
 
     happened, faults = judge(rig, posted_while_watching)

@@ -8,6 +8,7 @@ from typing import Any
 
 from nativelike.stream.store.communities import Mode
 from nativelike.stream.store.posts import PostLog, PostState
+from nativelike.stream.store.results import State
 from scripts.bot_faults.rig import Rig
 
 
@@ -42,6 +43,8 @@ def judge(rig: Rig, posted_while_watching: int) -> tuple[dict[str, int], dict[st
     refs = [re.search(r"Ref (\w+)$", posted.text)[1] for posted in everything]  # type: ignore[index]
     up = {ref for ref, posted in zip(refs, everything, strict=True) if not posted.deleted}
     sources = [line.comment for post in log if post.state is PostState.POSTED for line in post.lines if line.comment]
+    # An edited comment has no result either, while it waits to be scored again.
+    outlived = sum(status.state is State.DELETED for status in store.results.statuses(sources))
     keys = defaultdict(set)
     for call in rig.receiver.calls:
         keys[call.data["id"], call.data["received"]].add(call.headers["Idempotency-Key"])
@@ -61,7 +64,7 @@ def judge(rig: Rig, posted_while_watching: int) -> tuple[dict[str, int], dict[st
         "cool-downs broken": repeated,
         "posted in watch": posted_while_watching + sum(posted.community in watching for posted in everything),
         "missing from the log or the platform": len(up ^ {post.id for post in log if post.state is PostState.POSTED}),
-        "entries that outlived their comment": sum(not status.result for status in store.results.statuses(sources)),
+        "entries that outlived their comment": outlived,
         "missing from the webhook": len(flagged - delivered),
         "webhook keys that changed": sum(len(found) > 1 for found in keys.values()),
     }

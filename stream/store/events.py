@@ -26,6 +26,11 @@ class Kind(StrEnum):
     """A comment that has had flags was deleted."""
     SUMMONED = "summoned"
     """A comment with `summons` set was scored."""
+    CHANGED = "changed"
+    """Only for the bot: a comment that a post explains was edited or deleted, and it had no flags or had expired.
+
+    If it had expired, the event may name no community.
+    """
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,15 @@ local function drop_letters(community, id)
   end
 end
 
+-- A post of the bot's may explain a comment that has no flags, or that has expired.
+local function tell_bot(community, id, about)
+  if redis.call('EXISTS', prefix .. 'bot:about:' .. string.match(about, '^"([^"]*)') .. ':' .. id) == 1 then
+    local r = blank(id, community)
+    r.about = about
+    announce(r, 'changed')
+  end
+end
+
 local delete
 
 local function drop_copies(r, id, version)
@@ -40,7 +49,7 @@ function delete(r, id, version, about)
   local gone = blank(r.slot, r.community)
   gone.state, gone.version, gone.about = 'g', version, r.state and r.about or about
   save(gone, remembered)
-  if has(r, 'o') then announce(gone, 'deleted') end
+  if has(r, 'o') then announce(gone, 'deleted') else tell_bot(r.community, id, gone.about) end
   return 'deleted'
 end
 
@@ -60,6 +69,7 @@ local function delete_unnamed(c)
   local known = redis.call('GET', prefix .. 'gone:' .. c.id)
   if known and tonumber(known) >= tonumber(c.version) then return 'stale', '' end
   redis.call('SET', prefix .. 'gone:' .. c.id, c.version, 'PX', remembered)
+  tell_bot('', c.id, c.about)
   return 'deleted', ''
 end
 
@@ -110,6 +120,7 @@ local function submit(c, id)
     return 'full', id
   end
   backlog = backlog + 1
+  if (r.state or tonumber(version) > 0) and not has(r, 'f') then tell_bot(c.community, id, c.about) end
   enqueue(r)
   unlist(r)
   mark(r, 'p', placeholder)

@@ -23,7 +23,7 @@ from nativelike.stream.store.connection import OUTAGES
 from nativelike.stream.store.ledger import NotHolderError
 from nativelike.stream.store.posts import KEPT_SECONDS, NOTICES, Post, PostKind, PostState
 from nativelike.workers.bot import metrics, wording
-from nativelike.workers.bot.desk import PATIENCE_SECONDS, Desk, tally
+from nativelike.workers.bot.desk import PATIENCE_SECONDS, SOURCE_GONE, Desk, tally
 from nativelike.workers.bot.review import explain_subject, review
 from nativelike.workers.runtime.logs import describe
 
@@ -57,11 +57,13 @@ class Courier:
         if post.tried and not post.remote:
             if now < post.tried + desk.settings.bot_doubt_seconds:
                 return self._save(post, post.tried + desk.settings.bot_doubt_seconds)
-            if found := destination.find(post):
+            if found := self._find_in_doubt(post):
                 lines = tuple(replace(line, due=0) if line.due <= post.tried else line for line in post.lines)
                 return self._arrived(replace(post, lines=lines), found, "recovered", due=now)
         if post.retracting:
             return self._end(post, PostState.RETRACTED, "a moderator retracted it")
+        if post.remote and not (post.lines or post.heading) and post.state in (PostState.POSTED, PostState.HIDDEN):
+            return self._end(post, PostState.DROPPED, SOURCE_GONE)
         if post.state not in (PostState.WAITING, PostState.POSTED) or (post.kind in NOTICES and post.remote):
             return self._save(post)
         if post.remote and now >= self._next_check(post):
@@ -72,10 +74,21 @@ class Courier:
         self._release(before, post)
         ripe = [line for line in post.lines if line.due <= now]
         if not (ripe or post.heading):
-            if post.remote or not post.lines:
-                return self._end(post, PostState.DROPPED, post.note or "its comment was edited or deleted")
+            if post.remote:
+                # If the answer to the deletion is lost, the post's absence must not look like a spam filter's work.
+                self._save(post := replace(post, lines=()), now)
+            if not post.lines:
+                return self._end(post, PostState.DROPPED, post.note or SOURCE_GONE)
             return self._save(post, self._next_due(post))
         return self._publish(post, wording.render(post, ripe, POSTING[desk.platform].keyword(desk.settings)), now)
+
+    def _find_in_doubt(self, post: Post) -> Sent | None:
+        """A post that may be up is not given up for want of access, or nothing would ever take it down."""
+        try:
+            return self._destination.find(post)
+        except NoAccessError as error:
+            self._desk.alert_no_access(post.community, error)
+            raise UnavailableError(str(error)) from None
 
     def _publish(self, post: Post, text: str, now: float) -> None:
         new = [line for line in post.lines if 0 < line.due <= now]

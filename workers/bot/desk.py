@@ -19,6 +19,7 @@ OTHER = "other"
 """Every source that has nobody to reply to."""
 PATIENCE_SECONDS = 3600
 """A public post that is this late is no longer of use."""
+SOURCE_GONE = "its comment was edited or deleted"
 
 _MODES = {
     PostKind.GLOSSARY: (Mode.AUTO,),

@@ -12,7 +12,7 @@ from nativelike.workers.answers import public
 from nativelike.workers.answers.private import Answers
 from nativelike.workers.answers.records import Reader
 from nativelike.workers.bot import metrics
-from nativelike.workers.bot.desk import OTHER, PATIENCE_SECONDS, Desk, tally
+from nativelike.workers.bot.desk import OTHER, PATIENCE_SECONDS, SOURCE_GONE, Desk, tally
 from nativelike.workers.bot.manners import DAY, TACT, History, choose, conversation, is_sensitive, objection
 from nativelike.workers.bot.sensitive import with_surroundings
 
@@ -31,6 +31,8 @@ class Planner:
                 continue
             if event.kind is not Kind.SUMMONED:
                 self._revise(event)
+            if event.kind is Kind.CHANGED:
+                continue
             with self._ledger.change() as change:
                 change.mark("cursor", event.cursor)
                 change.remember("communities", event.community)
@@ -49,14 +51,21 @@ class Planner:
         result = event.result
         if event.kind is Kind.FLAGGED and result is None:
             return
-        for post in (post for post in self._ledger.about(event.id) if post.community == event.community):
+        for post in (post for post in self._ledger.about(event.id) if event.community in ("", post.community)):
             still = {flag.expression for flag in result.flags} if result else set()
             if result and post.kind is PostKind.GLOSSARY:
                 rules = self._desk.rules(post.community)
                 still = set() if objection(result.comment, rules.settings) or is_sensitive(result) else still
             gone = [line for line in post.lines if line.comment == event.id and line.expression not in still]
+            if post.kind is PostKind.ANSWER:
+                # An answer says more than the flags do, and may have read this text before it was stored.
+                (stored,) = self._desk.store.results.statuses([event.ref])
+                gone = [line for line in gone if line.digest != stored.digest]
             lines = tuple(self._renewed(line, event) for line in post.lines if line not in gone)
-            if post.state not in OPEN or lines == post.lines:
+            if post.state is PostState.HIDDEN and gone:
+                # Nothing else keeps it up to date, and a moderator may yet approve it.
+                lines = ()
+            elif post.state not in OPEN or lines == post.lines:
                 continue
             post, watched = replace(post, lines=lines), post.state is PostState.WATCHED
             with self._ledger.change() as change:
@@ -64,7 +73,7 @@ class Planner:
                     if post.kind is PostKind.GLOSSARY and (watched or (line.due and not post.tried)):
                         change.uncount(tally("said", post.community, live=not watched), line.expression)
                 if watched and not lines:
-                    post = replace(post, state=PostState.DROPPED, link=None, note="its comment was edited or deleted")
+                    post = replace(post, state=PostState.DROPPED, link=None, note=SOURCE_GONE)
                     change.uncount(tally("posts", post.community, live=False), post.id)
                 change.save(post, None if watched else time.time())
 
@@ -85,7 +94,7 @@ class Planner:
             return "late"
         id_ = post_id(PostKind.GLOSSARY, desk.platform, community, conversation(result), live)
         post = self._ledger.posts.get(id_)
-        if post is None or post.state not in OPEN:
+        if post is None or post.state not in OPEN or (post.remote and not post.lines):
             if self._ledger.knows("closed", id_):
                 return "closed"
             post = self._new(id_, PostKind.GLOSSARY, result, note)

@@ -10,7 +10,7 @@ from nativelike.stream.store.posts import NOTICES, Line, Post, PostKind
 from nativelike.stream.store.scans import ScanRequest, ScanTimeoutError
 from nativelike.workers.answers.public import explained
 from nativelike.workers.answers.wording import NOTHING_HARD
-from nativelike.workers.bot.desk import PATIENCE_SECONDS, Desk, tally
+from nativelike.workers.bot.desk import PATIENCE_SECONDS, SOURCE_GONE, Desk, tally
 from nativelike.workers.bot.manners import DAY, Rules, is_excluded
 from nativelike.workers.bot.meanings import Meanings
 from nativelike.workers.bot.sensitive import any_sensitive
@@ -28,7 +28,7 @@ def review(desk: Desk, destination: Destination, post: Post, now: float) -> Post
     if not post.remote and (reason := obstacle or _over_cap(desk, post)):
         return _emptied(post, reason)
     if not (post.lines or post.heading or post.subject):
-        return _emptied(post, "its comment was edited or deleted")
+        return _emptied(post, SOURCE_GONE)
     asked = () if post.remote else (post.parent, post.subject)
     sight = destination.look(post, {id_ for id_ in (*asked, *(line.comment for line in post.lines)) if id_})
     rules = desk.rules(post.community)

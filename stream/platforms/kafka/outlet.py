@@ -26,7 +26,7 @@ class KafkaOutlet:
         self._producer: Any = None
 
     def wants(self, event: FlagEvent) -> bool:
-        return event.kind is not Kind.SUMMONED
+        return event.kind in (Kind.FLAGGED, Kind.CLEARED, Kind.DELETED)
 
     def deliver(self, events: list[FlagEvent]) -> list[Exception | None]:
         try:
