@@ -4,6 +4,8 @@ import hashlib
 import json
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -92,9 +94,19 @@ class Comment:
         return Ref(self.community, self.id)
 
 
-def flag_id(comment: Comment, flag: Flag) -> str:
-    """A hash, as a verdict keeps it long after the comment has gone."""
-    return digest(json.dumps([comment.id, flag.start, flag.expression]))
+def flag_ids(result: "Scored", judged: Container[str] = ()) -> list[str]:
+    """Hashes, as a verdict keeps one long after the comment has gone. An edit that keeps a flag keeps its id.
+
+    Format 1 named a flag by its offset, and one that is `judged` under that name keeps it.
+    """
+    ids, id_, uses = [], result.comment.id, Counter[str]()
+    for flag in result.flags:
+        uses[flag.expression] += 1
+        by_offset = digest(json.dumps([id_, flag.start, flag.expression]))
+        ids.append(
+            by_offset if by_offset in judged else digest(json.dumps([id_, flag.expression, uses[flag.expression]]))
+        )
+    return ids
 
 
 @dataclass(frozen=True, slots=True)

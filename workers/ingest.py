@@ -16,6 +16,7 @@ from nativelike.stream.platforms.table import PLATFORMS
 from nativelike.stream.records import Comment, Unreadable
 from nativelike.stream.store.connection import OUTAGES
 from nativelike.stream.store.queue import AMBIGUOUS, Outcome, Receipt
+from nativelike.stream.store.signs import NOTE_SECONDS, Signs
 from nativelike.workers.runtime import Role, Runtime, StoppedError, backoff, metrics
 from nativelike.workers.settings import Settings
 
@@ -53,6 +54,7 @@ class Ingest:
         """Once a `patient` source has worked, even a refusal is waited out, so that it cannot end other roles."""
         self._patient = patient
         self._source, self._on_stored, self._name = source, on_stored, f"ingest {source.name}"
+        self._next_note = 0.0
         self.counts: Counter[str] = Counter()
         """Records by Outcome, and those that were unreadable."""
         self.finished = False
@@ -100,6 +102,11 @@ class Ingest:
     def _store(self, runtime: Runtime, batch: Batch) -> None:
         name = self._source.name
         runtime.health.beat(self._name)
+        if time.monotonic() >= self._next_note:
+            runtime.retry(
+                self._name, partial(Signs(runtime.store.connection).note_connected, name), batch.while_waiting
+            )
+            self._next_note = time.monotonic() + NOTE_SECONDS
         metrics.SOURCE_GAPS.labels(name).inc(batch.gaps)
         self._set_aside(runtime, batch, [item for item in batch.items if isinstance(item, Unreadable)])
         comments = [item for item in batch.items if isinstance(item, Comment)]

@@ -3,11 +3,12 @@
 import json
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypeVar
 
 from nativelike.model import Flag, NativelikeError
 from nativelike.model.glossary import Entry
@@ -18,6 +19,13 @@ from nativelike.stream.store.connection import Batch, Connection
 from nativelike.stream.store.layout import parse
 
 UNLISTED = "(words that the glossary lacks)"
+T = TypeVar("T")
+_READ_AT: ContextVar[str | None] = ContextVar("read_at", default=None)
+"""Within `atomically`: the revision that the next change must still find."""
+
+
+class _OvertakenError(Exception):
+    pass
 
 
 class Mode(StrEnum):
@@ -106,6 +114,18 @@ def _field(form: str, sense: str) -> str:
     return f"{normal(form)}\t{sense}" if sense else normal(form)
 
 
+def _setting_in_words(value: object) -> str:
+    return ("; ".join(value) if isinstance(value, tuple) else "" if value is None else str(value)) or "(none)"
+
+
+def _entries_in_words(entries: Sequence[Entry]) -> str:
+    if len(entries) > 1:
+        return f"{len(entries)} entries: {', '.join(entry.form for entry in entries[:20])}{', …' * (len(entries) > 20)}"
+    (entry,) = entries
+    more = "; ".join(filter(None, [entry.plain and f"plain words: {entry.plain}", *entry.tags]))
+    return f"{entry.form}: {entry.meaning}" + f" ({more})" * bool(more)
+
+
 class Communities:
     """Every change names who made it, for the audit log. Names are as `community_name` gives them."""
 
@@ -126,11 +146,32 @@ class Communities:
                 settings = replace(settings, **{field: json.loads(value)})
         return settings
 
+    def has_chosen_mode(self, name: str) -> bool:
+        return bool(self._redis.hexists(self._key("settings", name), "mode"))
+
+    def sharing(self, glossary: str) -> list[str]:
+        """The communities that use a glossary."""
+        names, pipeline = self.names(), self._redis.pipeline(transaction=False)
+        for name in names:
+            pipeline.hget(self._key("settings", name), "glossary")
+        chosen = zip(names, pipeline.execute(), strict=True)
+        return [name for name, own in chosen if (json.loads(own) if own else name) == glossary]
+
+    def atomically(self, action: Callable[[], T]) -> T:
+        """Call `action`, which reads and then makes a change, until no other change comes between the two."""
+        while True:
+            token = _READ_AT.set(self.revision() or "")
+            try:
+                with suppress(_OvertakenError):
+                    return action()
+            finally:
+                _READ_AT.reset(token)
+
     def configure(self, name: str, /, *, by: str, **changes: Any) -> CommunitySettings:
         """Change the given fields of CommunitySettings and no others."""
         settings = replace(self.settings(name), **changes)
         if changes:
-            detail = ", ".join(f"{field} = {value}" for field, value in changes.items())
+            detail = ", ".join(f"{field} = {_setting_in_words(getattr(settings, field))}" for field in changes)
             with self._change(name, "configure", detail, by) as change:
                 for field in changes:
                     change.add("HSET", self._key("settings", name), field, json.dumps(getattr(settings, field)))
@@ -154,9 +195,9 @@ class Communities:
     def add_entries(self, name: str, entries: Sequence[Entry], *, by: str) -> None:
         """Each replaces any own entry of its form, or any correction of its sense."""
         if entries:
-            detail = f"{entries[0].form}: {entries[0].meaning}" if len(entries) == 1 else f"{len(entries)} entries"
+            action = "correct" if all(map(is_correction, entries)) else "define"
             glossary = self.settings(name).glossary
-            with self._change(name, "define", detail, by, glossary) as change:
+            with self._change(name, action, _entries_in_words(entries), by, glossary) as change:
                 for entry in entries:
                     field = _field(entry.form, entry.id if is_correction(entry) else "")
                     change.add("HSET", self._key("glossary", glossary), field, json.dumps(entry.to_row()))
@@ -221,4 +262,10 @@ class Communities:
             batch.add(
                 "HSET", self._key("revisions"), f"glossary:{glossary}" if glossary else f"community:{name}", revision
             )
-        self._audit.record(name, action, detail, by=by, batch=batch.add("SET", self._key("revision"), revision))
+        self._audit.added(batch.add("SET", self._key("revision"), revision), name, action, detail, by, glossary)
+        if (read_at := _READ_AT.get()) is None:
+            batch.run()
+        elif batch.run(guard=(self._key("revision"), read_at)) is None:
+            raise _OvertakenError
+        else:
+            _READ_AT.set(revision)

@@ -66,7 +66,10 @@ local minute = note_backlog(opening, opening)
 for name, by in pairs(counts) do
   redis.call('HINCRBY', minute, name, whole(by))
   local community = string.match(name, '^comments:(.*)$')
-  if community then redis.call('SADD', prefix .. 'known', community) end
+  if community then
+    redis.call('SADD', prefix .. 'known', community)
+    redis.call('SADD', prefix .. 'read', community)
+  end
 end
 slowest = math.max(slowest, tonumber(redis.call('HGET', minute, 'slowest_ms') or '0'))
 redis.call('HSET', minute, 'slowest_ms', whole(slowest))

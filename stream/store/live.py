@@ -25,13 +25,13 @@ class Shared:
         return Community(self.entries).glossary
 
     @cached_property
-    def meanings(self) -> Mapping[str, str]:
-        return {normal(entry.form): entry.meaning for entry in self.entries if not is_correction(entry)}
+    def own(self) -> Mapping[str, Entry]:
+        return {normal(entry.form): entry for entry in self.entries if not is_correction(entry)}
 
     @cached_property
-    def corrections(self) -> Mapping[str | None, str]:
-        """Meanings, by the id of the shipped sense that they correct."""
-        return {entry.id: entry.meaning for entry in self.entries if is_correction(entry)}
+    def corrections(self) -> Mapping[str | None, Entry]:
+        """By the id of the shipped sense that they correct."""
+        return {entry.id: entry for entry in self.entries if is_correction(entry)}
 
 
 @dataclass(frozen=True)

@@ -59,10 +59,13 @@ class Answers:
         request = ScanRequest(text, reader.markup, reader.community, asked=asked)
         return self._store.scans.scan(request, self._scan_seconds).flags
 
-    def explain(self, reader: Reader, text: str) -> Answer:
+    def explain(self, reader: Reader, text: str, *, preview: bool = False) -> Answer:
+        """A `preview` is no reader's request: it is not counted, and the explainer is not asked."""
         reference = self.reference(reader)
-        glosses = self._enriched(reader, reference, text, reference.glosses(self.flags(reader, text)))
-        self._count(reader, "explain", glosses)
+        glosses = tuple(reference.glosses(self.flags(reader, text)))
+        if not preview:
+            glosses = self._enriched(reader, reference, text, glosses)
+            self._count(reader, "explain", glosses)
         if any(gloss.meaning for gloss in glosses):
             return Answer(glosses)
         return Answer(glosses, related=worth_defining(reference, to_prose(text, reader.markup).text))

@@ -169,7 +169,10 @@ class Chat:
         if not meaning.strip():
             return "Write it as: expression = meaning"
         entry = self._as(caller).define(caller.community, form, meaning)
-        return Message("Added:", [Row(entry.form, [entry.meaning])])
+        muted = self._as(caller).mutes_of(caller.community, entry.form)
+        return Message(
+            "Added, but it is muted, so unmute it too:" if muted else "Added:", [Row(entry.form, [entry.meaning])]
+        )
 
     def _reports(self, caller: Caller, text: str) -> str:
         self._as(caller).configure(caller.community, moderators_channel=caller.channel)

@@ -1,28 +1,24 @@
 """Each moderator's action, once. Chat, the command line and the API parse, call a Moderator and print."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nativelike.model import NativelikeError
 from nativelike.model.glossary import Entry
+from nativelike.model.glossary.community import Community
 from nativelike.model.glossary.corrections import is_correction
+from nativelike.stream.parsing import Parser
 from nativelike.stream.platforms.table import place_id
-from nativelike.stream.records import Ref, flag_id, normal
+from nativelike.stream.records import Ref, flag_ids, normal
 from nativelike.stream.store import Store
 from nativelike.stream.store.communities import CommunitySettings, Mode, StoredVerdict
-from nativelike.stream.store.posts import PostLog
+from nativelike.stream.store.dead import DeadLetter
+from nativelike.stream.store.posts import Post, PostLog
 from nativelike.workers.answers.reference import model_glossary
+from nativelike.workers.moderation.errors import ConflictError, NotFoundError
 from nativelike.workers.moderation.normalising import Vocabulary, checked_changes
-
-
-class NotFoundError(NativelikeError):
-    """What the action names is not there."""
-
-
-class ConflictError(NativelikeError):
-    """The action is well formed, but cannot be done as things stand."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +41,11 @@ class Moderator:
         return self.store.communities.configure(community, by=self.by, **changes)
 
     def exclude(self, community: str, place: str, excluded: bool) -> None:
-        place, now = place_id(place), self.store.communities.settings(community).excluded_threads
-        self.configure(community, excluded_threads=[other for other in now if other != place] + [place] * excluded)
+        def change() -> None:
+            id_, now = place_id(place), self.store.communities.settings(community).excluded_threads
+            self.configure(community, excluded_threads=[other for other in now if other != id_] + [id_] * excluded)
+
+        self.store.communities.atomically(change)
 
     def pause_all(self, paused: bool) -> None:
         self.store.communities.pause_all(paused, by=self.by)
@@ -68,6 +67,12 @@ class Moderator:
         if not (found := [form for form in forms if self.store.communities.unmute(community, form, by=self.by)]):
             raise NotFoundError(f"{wording!r} is not muted in {community}")
         return found[-1]
+
+    def mutes_of(self, community: str, form: str) -> list[str]:
+        """Those that keep an entry of this form from being flagged."""
+        return sorted(
+            m for m in self.store.communities.mutes(community) if Community(mutes=frozenset([m])).is_muted(form)
+        )
 
     def define(self, community: str, form: str, meaning: str, *, suggestion: str | None = None, **more: Any) -> Entry:
         """Add an entry or change a meaning, and settle the suggestion of this form. `more` is for Vocabulary.entry."""
@@ -119,8 +124,8 @@ class Moderator:
 
     def judge(self, comment: Ref, flag: str, right: bool) -> StoredVerdict:
         if result := self.store.results.get(comment):
-            for found in result.flags:
-                if flag_id(result.comment, found) == flag:
+            for found, id_ in zip(result.flags, flag_ids(result, [flag]), strict=True):
+                if id_ == flag:
                     return self.store.communities.judge(result.comment.community, found, right, by=self.by, id_=flag)
         raise NotFoundError("there is no such flag: its comment may have been edited or deleted, or have expired")
 
@@ -128,14 +133,39 @@ class Moderator:
         if not self.store.communities.undo_verdict(community, flag, by=self.by):
             raise NotFoundError("there is no such verdict")
 
+    def post(self, ref: str, communities: Collection[str] | None = None) -> Post | None:
+        """By its Ref, which may be pasted with the footer before it. Given communities, another's are not found."""
+        post = PostLog(self.store.connection).get(ref.strip().rpartition(" ")[2].lower())
+        return post if post and (communities is None or post.community in communities) else None
+
     def retract(self, ref: str, communities: Collection[str] | None = None) -> None:
-        """Have the bot delete a post, or not send it. Given communities, another's posts are not found."""
-        posts = PostLog(self.store.connection)
-        post = posts.get(ref.strip().rpartition(" ")[2].lower())
-        if post is None or (communities is not None and post.community not in communities):
+        """Have the bot delete a post, or not send it."""
+        if (post := self.post(ref, communities)) is None:
             raise NotFoundError("no post here has that Ref, which is at the end of each post and in the bot's log")
-        if not posts.retract(post.id, by=self.by):
+        if not PostLog(self.store.connection).retract(post.id, by=self.by):
             raise ConflictError("there is nothing to take back: it was never sent, or has already gone")
+
+    def replay_letters(
+        self,
+        letters: Iterable[DeadLetter],
+        parser: Callable[[DeadLetter], Parser | None] = lambda letter: None,
+        within: Collection[str] | None = None,
+    ) -> list[tuple[DeadLetter, str | None]]:
+        """Queue dead letters again. Returns each with the cause, if it had to stay."""
+        outcomes, places = [], defaultdict(list)
+        for letter in letters:
+            outcomes.append((letter, cause := self.store.dead.replay(letter, parser(letter), within)))
+            if not cause:
+                places[letter.community].append(letter.place)
+        # A line for each letter could push every other change out of the log.
+        for community, (first, *more) in places.items():
+            detail = first + f" and {len(more)} more" * bool(more)
+            self.store.audit.record(community, "replay dead letter", detail, by=self.by)
+        return outcomes
+
+    def discard_letter(self, letter: DeadLetter) -> None:
+        self.store.dead.discard(letter)
+        self.store.audit.record(letter.community, "discard dead letter", letter.place, by=self.by)
 
     def _ids(self, community: str, form: str) -> list[str]:
         """The senses of a form that are corrected, and "" for an own entry."""

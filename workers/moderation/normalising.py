@@ -16,6 +16,7 @@ from nativelike.model.text.folding import fold_wording
 from nativelike.stream.platforms.table import place_id
 from nativelike.stream.records import normal
 from nativelike.stream.store.communities import CommunitySettings
+from nativelike.workers.moderation.errors import FieldError
 
 _TIDY = {"mode": str.lower} | dict.fromkeys(("channels", "excluded_threads", "moderators_channel"), place_id)
 
@@ -27,7 +28,7 @@ def checked_changes(community: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if field not in known:
             raise NativelikeError(f"a community has no setting {field!r}; it has {', '.join(known)}")
         if field == "excluded_threads" and re.search(r"reddit\.com/r/\w+/s/", str(value)):
-            raise NativelikeError("a share link does not name its thread; open it, and copy the address")
+            raise FieldError(field, "a share link does not name its thread; open it, and copy the address")
         default, tidy = getattr(defaults, field), _TIDY.get(field, str)
         if isinstance(default, tuple):
             changes[field] = [tidy(n.strip()) for n in (value.split(",") if isinstance(value, str) else value or ())]
@@ -36,7 +37,7 @@ def checked_changes(community: str, given: Mapping[str, Any]) -> dict[str, Any]:
         try:
             changes[field] = default if value is None else TypeAdapter(known[field]).validate_python(value)
         except ValidationError as error:
-            raise NativelikeError(f"{field}: {error.errors()[0]['msg']}") from None
+            raise FieldError(field, f"{field}: {error.errors()[0]['msg']}") from None
     return changes
 
 

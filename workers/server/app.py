@@ -8,12 +8,13 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from nativelike.workers.server.context import Context
-from nativelike.workers.server.errors import handle_errors, problems
+from nativelike.workers.server.errors import STATIC, handle_errors, problems
 from nativelike.workers.server.gate import Gate
 from nativelike.workers.server.routes import (
     answers,
     comments,
     communities,
+    first_steps,
     flags,
     glossary,
     live,
@@ -27,7 +28,10 @@ from nativelike.workers.server.routes import (
 )
 from nativelike.workers.server.scope import confine
 
-GROUPS = (scan, answers, comments, flags, live, review, glossary, suggestions, communities, replay, posts, operations)
+GROUPS = (
+    *(scan, answers, comments, flags, live, review, glossary, suggestions),
+    *(communities, replay, posts, operations, first_steps),
+)
 
 
 def build_app(context: Context) -> FastAPI:
@@ -49,7 +53,7 @@ def build_app(context: Context) -> FastAPI:
     app.include_router(pages.router)
     # Windows's registry may call it text/plain, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Gate, context=context)
     handle_errors(app)
     return app

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nativelike.model import Certainty
-from nativelike.stream.records import flag_id, normal
+from nativelike.stream.records import flag_ids, normal
 from nativelike.stream.store import Store
 from nativelike.stream.store.events import FlagEvent, Kind
 from nativelike.stream.store.live import LiveCommunities, Taught
@@ -29,17 +29,20 @@ def _present(event: FlagEvent, taught: Taught) -> FlaggedComment | None:
     if event.kind is not Kind.FLAGGED or event.result is None:
         return None
     flags = []
-    for flag in event.result.flags:
+    for flag, id_ in zip(event.result.flags, flag_ids(event.result, taught.judged), strict=True):
         if taught.is_muted(flag.expression, flag.text):
             continue
-        id_ = flag_id(event.result.comment, flag)
         verdict = _VERDICTS[taught.judged.get(id_)]
         shown = flag.to_dict() | {"id": id_, "expression": flag.expression, "verdict": verdict}
-        if meaning := taught.shared.meanings.get(normal(flag.expression)):
+        if entry := taught.shared.own.get(normal(flag.expression)):
             # An own entry always matches, whatever the model made of these words.
-            shown |= {"form": flag.expression, "meaning": meaning, "other_meaning": None, "certainty": Certainty.SURE}
-        elif meaning := taught.shared.corrections.get(flag.sense):
-            shown |= {"meaning": meaning, "corrected": True}
+            shown |= {"form": flag.expression, "other_meaning": None, "certainty": Certainty.SURE, "own": True}
+        elif entry := taught.shared.corrections.get(flag.sense):
+            shown |= {"corrected": True}
+        if entry:
+            # A flag's tags cover its other meaning too.
+            tags = {*entry.tags, *(flag.tags if shown["other_meaning"] else ())}
+            shown |= {"meaning": entry.meaning, "tags": sorted(tags)}
         flags.append(shown)
     data = event.result.to_dict(text=True) | {"flags": flags, "cursor": event.cursor}
     return FlaggedComment.model_validate(data) if flags else None

@@ -13,12 +13,11 @@ from nativelike.stream.access import Access
 from nativelike.stream.store.connection import OUTAGES
 from nativelike.workers.runtime import health, metrics
 from nativelike.workers.server.context import Context
-from nativelike.workers.server.errors import REDIS_AWAY, refusal
+from nativelike.workers.server.errors import PAGES, REDIS_AWAY, refusal
 from nativelike.workers.server.limits import RateLimit, limited, too_large
 
-OPEN = {*health.PATHS, "/sign-in", "/static/sign-in.js", "/static/css/base.css", "/static/icon.svg"}
-PAGES = {"/", "/docs"}
-HARMLESS = {"/v1/scan", "/v1/scans", "/v1/explain", "/v1/session"}
+OPEN = {*health.PATHS, "/sign-in", "/static/sign-in.js", "/static/away.js", "/static/css/base.css", "/static/icon.svg"}
+HARMLESS = {"/v1/scan", "/v1/scans", "/v1/explain", "/v1/replay", "/v1/session"}
 """Open to read-only tokens whatever the method."""
 SUBMITTING = {"/v1/scan", "/v1/scans", "/v1/comments"}
 """All that a submitter may do is POST to these."""
@@ -52,16 +51,16 @@ class Gate:
                 SECONDS.labels(route).observe(time.perf_counter() - started)
             await send(message)
 
-        app = self._app
+        app, request = self._app, Request(scope)
         try:
             if scope["path"] not in OPEN:
-                await self._admit(Request(scope))
+                await self._admit(request)
         except HTTPException as error:
             lost = error.status_code == 401 and scope["path"] in PAGES
-            app = RedirectResponse("/sign-in", 303) if lost else refusal(error.status_code, error.detail)
+            app = RedirectResponse("/sign-in", 303) if lost else refusal(request, error.status_code, error.detail)
         except OUTAGES:
             self._connection.reconnect()
-            app = refusal(503, REDIS_AWAY)
+            app = refusal(request, 503, REDIS_AWAY)
         return await app(scope, limited(receive, self._largest), stamped)
 
     async def _admit(self, request: Request) -> None:

@@ -19,7 +19,7 @@ def _without_lone_surrogates(value: Any) -> Any:
 
 def _printable(name: str) -> str:
     if not name.isprintable():
-        raise ValueError("must hold only printable characters")
+        raise ValueError("use only printable characters")
     return name
 
 
@@ -84,12 +84,14 @@ class ResultOut(Output):
 
 class ReviewedFlag(FlagOut):
     id: str
-    """Names this flag in a verdict."""
+    """Names this flag in a verdict. It outlasts an edit of the comment."""
     expression: str
     """The name under which it is muted and counted."""
     verdict: Literal["right", "wrong"] | None
     corrected: bool = False
     """`meaning` is the community's correction of `sense`."""
+    own: bool = False
+    """The community has its own entry, which is flagged whatever the verdicts."""
 
 
 class FlaggedComment(ResultOut):

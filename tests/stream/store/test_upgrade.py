@@ -13,7 +13,7 @@ import redis
 from nativelike.model.glossary import Glossary
 from nativelike.stream.parsing import Parser
 from nativelike.stream.platforms.reddit.watch import WatchList
-from nativelike.stream.records import Comment, Ref, community_name, flag_id
+from nativelike.stream.records import Comment, Ref, community_name, flag_ids
 from nativelike.stream.store import Store
 from nativelike.stream.store.live import LiveCommunities
 from nativelike.stream.store.optouts import OptOuts
@@ -155,7 +155,7 @@ def test_names_that_are_now_one_keep_all_their_work_and_the_quieter_settings(upg
 def test_verdicts_tokens_opt_outs_and_the_log_of_changes_hold(upgraded):
     askuk, bakers = LiveCommunities(upgraded.communities).get_many(["askuk", "bakers"])
     result = upgraded.results.get(Ref("askuk", "1"))
-    assert askuk.judged == {flag_id(result.comment, result.flags[-1]): True}
+    assert askuk.judged == {flag_ids(result, askuk.judged)[-1]: True}
     assert askuk.shift("ballpark figure") > 0 > bakers.shift("blorptastic")
     (token,) = Tokens(upgraded.connection).all()
     assert (token.hash, token.role, token.communities) == (secret_hash(upgraded.seen["secret"]), "moderator", None)

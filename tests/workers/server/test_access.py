@@ -72,7 +72,7 @@ def test_a_reader_can_look_and_change_nothing(serve, real_store):
         allowed = [
             (m, path) for m, path in operations(api) if m != "GET" and reader.request(m, path).status_code != 403
         ]
-    assert sorted(allowed) == [("POST", "/v1/explain"), ("POST", "/v1/scan"), ("POST", "/v1/scans")]
+    assert sorted(allowed) == [("POST", f"/v1/{path}") for path in ("explain", "replay", "scan", "scans")]
 
 
 def test_secrets_are_stored_only_as_hashes_and_changes_bear_the_tokens_name(serve, store):

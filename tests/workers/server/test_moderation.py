@@ -1,12 +1,16 @@
+import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 
+from nativelike.model import Flag, Result
 from nativelike.model.glossary.corrections import senses_of
 from nativelike.model.manifest import Manifest
-from nativelike.stream.records import Comment, Unreadable
+from nativelike.stream.records import Comment, Unreadable, flag_ids
 from nativelike.stream.store import Store
 from nativelike.stream.store.optouts import OptOuts
 from nativelike.stream.store.suggestions import Suggestion
 from nativelike.workers.answers.reference import model_glossary
+from nativelike.workers.moderation import Moderator
 from nativelike.workers.score import score_role
 from tests.support.server import log_post
 from tests.support.services import wait_for
@@ -152,3 +156,41 @@ def test_every_range_of_the_charts_adds_up_to_the_same_counts(serve, real_store)
         periods = api.get("/v1/stats", params=BAKERS | {"hours": hours}).json()["periods"]
         assert [sum(period[name] for period in periods) for name in ("comments", "flagged")] == [2, 1]
         assert (periods[1]["start"] - periods[0]["start"], max(p["backlog"] for p in periods)) == (hours * 60, 3)
+
+
+def test_of_changes_that_read_the_same_version_exactly_one_is_made(serve, store):
+    api, path = serve(store), "/v1/communities/bakers"
+    entry = BAKERS | {"form": "Salty"}
+    settings, form = api.get(path).headers["etag"], api.get("/v1/glossary/expression", params=entry).headers["etag"]
+
+    def change(n):
+        first = api.patch(path, json={"excluded_flairs": [str(n)]}, headers={"If-Match": f"W/{settings}"})
+        return first, api.put("/v1/glossary", json=entry | {"meaning": str(n)}, headers={"If-Match": form})
+
+    with ThreadPoolExecutor(8) as pool:
+        patches, puts = zip(*pool.map(change, range(8)), strict=True)
+    assert [sorted(r.status_code for r in replies) for replies in (patches, puts)] == [[200] + [412] * 7] * 2
+    (won,), now = (reply for reply in patches if reply.is_success), api.get(path)
+    assert (now.json(), now.headers["etag"]) == (won.json(), won.headers["etag"])
+    assert api.delete("/v1/glossary", params=entry, headers={"If-Match": form}).status_code == 412
+    assert api.get("/v1/glossary", params=BAKERS).json() == [reply.json() for reply in puts if reply.is_success]
+    assert len(api.get("/v1/changes").json()) == 2
+
+
+def test_exclusions_made_in_chat_at_the_same_moment_are_all_kept(store):
+    moderator, places = Moderator(store, None, "test"), [f"t{n}" for n in range(24)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda place: moderator.exclude("bakers", place, True), places))
+    assert sorted(store.communities.settings("bakers").excluded_threads) == sorted(places)
+
+
+def test_two_uses_of_an_expression_are_judged_apart_and_an_edit_keeps_their_verdicts(store):
+    def scored(text, version):
+        store.queue.submit([Comment("a", text, "bakers", version=version)])
+        consumer = store.queue.consumer(60)
+        uses = [Flag(*use.span(), "salty", "salty", "annoyed", 0.9, 1) for use in re.finditer("salty", text)]
+        consumer.finish([(job, Result(tuple(uses))) for job in consumer.take(9).jobs], "test")
+        return flag_ids(store.results.get("a"))
+
+    first, second = scored("salty, so salty", 0)
+    assert first != second and scored("Edit: salty, ever so salty", 1) == [first, second]

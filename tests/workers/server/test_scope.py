@@ -7,7 +7,7 @@ import pytest
 
 from nativelike.model.glossary import Entry
 from nativelike.stream.parsing import Parser
-from nativelike.stream.records import Comment, Ref, flag_id
+from nativelike.stream.records import Comment, Ref, flag_ids
 from nativelike.stream.store.suggestions import Suggestion
 from nativelike.stream.store.tokens import Access, Tokens
 from nativelike.workers.server import app
@@ -37,7 +37,7 @@ def fill(store):
     """One of everything in `bakers`, and a valid value for every parameter that a route requires."""
     settle(store, Comment("c1", TEXT, "bakers"))
     result = store.results.get("c1")
-    flag = flag_id(result.comment, result.flags[0])
+    (flag,) = flag_ids(result)
     store.communities.add_entries("bakers", [Entry("zebra crossing", "zebras")], by="zebra")
     store.communities.mute("bakers", "zebra", by="zebra")
     store.communities.judge("bakers", result.flags[0], True, by="zebra", id_=flag)
@@ -120,6 +120,19 @@ def test_a_stream_and_a_glossary_are_confined_too(limited, real_store):
         settle(real_store, *(Comment("1", community=name, deleted=True) for name in ("north", "south")))
         assert next(data for kind, _, data in islice(events, 2) if kind == "deleted")["community"] == "south"
     assert south.patch("/v1/communities/south", json={"glossary": "North"}).status_code == 403
+
+
+def test_a_shared_glossary_shows_its_changes_but_not_who_else_uses_it(limited, real_store):
+    api = (south := limited("south")).admin
+    for name in ("north", "south"):
+        api.patch(f"/v1/communities/{name}", json={"glossary": "common"})
+    api.put("/v1/glossary", json={"community": "north", "form": "zebra", "meaning": "a crossing"})
+    api.put("/v1/mutes", json={"community": "north", "expression": "llama"})
+    log_post(real_store, "sent", "posted", time.time())
+    sharing, changes = south.get("/v1/glossary/sharing?community=south"), south.get("/v1/changes")
+    assert sharing.json() == {"glossary": "common", "communities": [], "unseen": 1}
+    assert [change["action"] for change in changes.json()] == ["define", "configure"] and "north" not in changes.text
+    assert [len(client.get("/v1/posts?ref=sent").json()) for client in (south, api)] == [0, 1]
 
 
 def test_a_bare_id_works_where_it_names_one_comment_and_else_says_what_to_add(limited, real_store):

@@ -10,7 +10,10 @@ from nativelike.workers.cli import options
 from nativelike.workers.cli.commands import group
 
 if TYPE_CHECKING:
+    from nativelike.stream.parsing import Parser
     from nativelike.stream.store import Store
+    from nativelike.stream.store.dead import DeadLetter
+    from nativelike.workers.moderation import Moderator
 
 
 def register(app: typer.Typer) -> None:
@@ -31,25 +34,28 @@ def list_letters(
         print(json.dumps({name: value for name, value in asdict(letter).items() if name not in hidden}))
 
 
-@options.on_store
+@options.moderating
 def replay(
-    store: "Store",
+    moderator: "Moderator",
     keys: Annotated[list[str] | None, typer.Argument(help="Keys from `dead list`. Default: all.")] = None,
     field: options.Fields = None,
     community: Annotated[str | None, typer.Option(help="For records that name none. Default: as it was read.")] = None,
     markup: Annotated[Markup | None, typer.Option(help="For records that name none. Default: as it was read.")] = None,
 ) -> None:
     """Queue dead letters again. Those that still cannot be read stay on the list."""
-    fields, replayed, left = options.make_parser(field).fields, 0, 0
+    store, fields = moderator.store, options.make_parser(field).fields
     named = {key: store.dead.get(key) for key in keys or ()}
     if missing := [key for key, letter in named.items() if letter is None]:
         raise NativelikeError(f"there is no dead letter with the key {missing[0]!r}")
-    for letter in filter(None, named.values() if named else store.dead):
+
+    def parser(letter: "DeadLetter") -> "Parser":
         own = store.dead.parser(letter)
-        parser = replace(own, community=community or own.community, markup=markup or own.markup, fields=fields)
-        if cause := store.dead.replay(letter, parser):
-            typer.echo(f"{letter.place}: {cause}", err=True)
-        replayed, left = replayed + (not cause), left + bool(cause)
-    print(f"replayed {replayed}")
+        return replace(own, community=community or own.community, markup=markup or own.markup, fields=fields)
+
+    outcomes = moderator.replay_letters(filter(None, named.values() if named else store.dead), parser)
+    left = [f"{letter.place}: {cause}" for letter, cause in outcomes if cause]
+    for line in left:
+        typer.echo(line, err=True)
+    print(f"replayed {len(outcomes) - len(left)}")
     if left:
-        raise NativelikeError(f"{left} could not be replayed")
+        raise NativelikeError(f"{len(left)} could not be replayed")

@@ -73,6 +73,8 @@ def discover(
                 ids = tuple(example.id for example in each.examples)
                 suggestion = Suggestion(each.form[:MAX_FORM_CHARACTERS], "discover", each.count, examples=ids)
                 store.suggestions.add(community, suggestion)
+            if found:
+                store.audit.record(community, "suggest", str(len(found)), by=options.BY)
     faults.exit_if_any()
 
 

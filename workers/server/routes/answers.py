@@ -2,12 +2,14 @@ from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from nativelike.model import MAX_CHARACTERS
 from nativelike.model.glossary.lookup import LONGEST_QUERY
 from nativelike.model.glossary.translations import LANGUAGES, chosen_language
 from nativelike.model.results import Markup
+from nativelike.stream.platforms.table import POSTING
+from nativelike.stream.store import Store
 from nativelike.stream.store.requests import KEPT_DAYS, Requests
 from nativelike.workers.answers.language import accepted_language
 from nativelike.workers.answers.records import Reader
@@ -46,7 +48,13 @@ class SensesOut(Output):
     senses: list[SenseOut]
 
 
-class SearchOut(SensesOut):
+class FoundOut(SenseOut):
+    id: str
+    """A shipped sense's is the `sense` of its correction."""
+
+
+class SearchOut(Output):
+    senses: list[FoundOut]
     next: int | None
     """The `offset` of the next page."""
 
@@ -56,6 +64,16 @@ class ExplainIn(Input):
     markup: Markup = Markup.REDDIT
     community: Community | None = None
     """Whose glossary and mutes apply, and whose moderators get the count and any suggestion."""
+    preview: StrictBool = False
+    """For trying it out: nothing is counted or suggested, and the operator's language model is not asked."""
+
+
+class ReadingOut(Output):
+    markup: Markup
+    """The community's: that of its latest flagged comment, or else of its platform."""
+    markups: list[Markup]
+    languages: dict[str, str]
+    """Their names, by their codes."""
 
 
 class GeneratedOut(Output):
@@ -141,7 +159,24 @@ def search_the_glossary(
 async def explain_a_text(body: ExplainIn, server: Server, scope: Scoped, language: Language) -> ExplainOut:
     scope.narrowed(body.community)
     reader = Reader(body.community, language, body.markup)
-    return ExplainOut.model_validate(await server.scanning(lambda: server.answers.explain(reader, body.text)))
+    return ExplainOut.model_validate(
+        await server.scanning(lambda: server.answers.explain(reader, body.text, preview=body.preview))
+    )
+
+
+@router.get("/reading")
+def list_ways_to_read(store: Stored, scope: Scoped, community: Community | None = None) -> ReadingOut:
+    """What to give as the `markup` and the `language` of a scan or an explanation."""
+    scope.narrowed(community)
+    markup = _markup_of(store, community) if community else None
+    return ReadingOut(markup=markup or ExplainIn(text="").markup, markups=list(Markup), languages=LANGUAGES)
+
+
+def _markup_of(store: Store, community: str) -> Markup | None:
+    events, _ = store.events.flagged(None, 1, [community])
+    if events and events[0].result:
+        return events[0].result.comment.markup
+    return next((p.style.markup for name, p in POSTING.items() if community.startswith(f"{name}:")), None)
 
 
 @router.post("/reports", status_code=204)

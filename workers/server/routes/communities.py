@@ -1,14 +1,15 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Response
 from pydantic import Field, StrictBool
 
-from nativelike.stream.store.communities import LIMITS, Mode
+from nativelike.stream.store.communities import LIMITS, CommunitySettings, Mode
 from nativelike.workers.server.context import Moderating, Stored
 from nativelike.workers.server.errors import problems
 from nativelike.workers.server.schemas import Community, Input, Name, Output
 from nativelike.workers.server.scope import Scoped
+from nativelike.workers.server.versions import IfMatch, etag
 
 Names = Annotated[list[Name], Field(max_length=500)]
 router = APIRouter(tags=["Communities"])
@@ -59,22 +60,37 @@ class CommunityOut(Output):
     digest_hours: float
 
 
+def _shown(name: str, settings: CommunitySettings) -> CommunityOut:
+    return CommunityOut(name=name, **asdict(settings))
+
+
 @router.get("/communities")
 def list_communities(store: Stored, scope: Scoped) -> list[CommunityOut]:
-    return [read_a_community(name, store) for name in store.communities.names() if scope.covers(name)]
+    return [_shown(name, store.communities.settings(name)) for name in store.communities.names() if scope.covers(name)]
 
 
 @router.get("/communities/{community:path}")
-def read_a_community(community: Annotated[Community, Path()], store: Stored) -> CommunityOut:
-    """One that has not been seen yet has the defaults."""
-    return CommunityOut(name=community, **asdict(store.communities.settings(community)))
+def read_a_community(community: Annotated[Community, Path()], store: Stored, response: Response) -> CommunityOut:
+    """One that has not been seen yet has the defaults. The `ETag` is for `If-Match`."""
+    response.headers["ETag"] = etag(settings := store.communities.settings(community))
+    return _shown(community, settings)
 
 
-@router.patch("/communities/{community:path}", responses=problems(409))
+@router.patch("/communities/{community:path}", responses=problems(409, 412))
 def change_a_community(
-    community: Annotated[Community, Path()], body: Changes, moderator: Moderating, scope: Scoped
+    community: Annotated[Community, Path()],
+    body: Changes,
+    moderator: Moderating,
+    scope: Scoped,
+    condition: IfMatch,
+    response: Response,
 ) -> CommunityOut:
     # To share a glossary is to read and write it.
     if body.glossary and body.glossary != moderator.store.communities.settings(community).glossary:
         scope.check(body.glossary)
-    return CommunityOut(name=community, **asdict(moderator.configure(community, **body.model_dump(exclude_unset=True))))
+    settings = condition.change(
+        lambda: etag(moderator.store.communities.settings(community)),
+        lambda: moderator.configure(community, **body.model_dump(exclude_unset=True)),
+    )
+    response.headers["ETag"] = etag(settings)
+    return _shown(community, settings)

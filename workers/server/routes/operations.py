@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated
 
@@ -71,6 +72,8 @@ class ChangeOut(Output):
     """Empty for a change to the whole install."""
     action: str
     detail: str
+    glossary: str
+    """If entries changed: their glossary, which other communities may share."""
 
 
 @router.get("/status")
@@ -122,18 +125,15 @@ def list_dead_letters(
 
 
 @router.post("/dead-letters/{key}/replay", status_code=204, responses=problems(404, 409))
-def replay_a_dead_letter(key: str, store: Stored, caller: Caller, scope: Scoped) -> None:
-    letter = _letter(store, key, scope)
-    if cause := store.dead.replay(letter, within=scope.communities):
+def replay_a_dead_letter(key: str, moderator: Moderating, scope: Scoped) -> None:
+    ((_, cause),) = moderator.replay_letters([_letter(moderator.store, key, scope)], within=scope.communities)
+    if cause:
         raise HTTPException(409, f"it still cannot be queued: {cause}")
-    store.audit.record(letter.community, "replay dead letter", letter.place, by=caller.name)
 
 
 @router.delete("/dead-letters/{key}", status_code=204, responses=problems(404))
-def discard_a_dead_letter(key: str, store: Stored, caller: Caller, scope: Scoped) -> None:
-    letter = _letter(store, key, scope)
-    store.dead.discard(letter)
-    store.audit.record(letter.community, "discard dead letter", letter.place, by=caller.name)
+def discard_a_dead_letter(key: str, moderator: Moderating, scope: Scoped) -> None:
+    moderator.discard_letter(_letter(moderator.store, key, scope))
 
 
 def _letter(store: Store, key: str, scope: Scope) -> DeadLetter:
@@ -144,7 +144,16 @@ def _letter(store: Store, key: str, scope: Scope) -> DeadLetter:
 
 @router.get("/changes")
 def list_changes(
-    store: Stored, scope: Scoped, community: Community | None = None, limit: Limit = 100
+    store: Stored,
+    scope: Scoped,
+    community: Community | None = None,
+    limit: Annotated[int, Query(ge=1, le=20_000)] = 100,
 ) -> list[ChangeOut]:
-    """Who changed what, newest first."""
-    return [ChangeOut.model_validate(change) for change in store.audit.recent(limit, community, scope.communities)]
+    """Who changed what, newest first. A change to a shared glossary is listed for all who share it."""
+    users = {store.communities.settings(name).glossary: name for name in scope.narrowed(community) or ()}
+    changes = store.audit.recent(limit, community, scope.communities, users)
+    # A limited token does not learn the name of a community that shares its glossary.
+    known = (
+        replace(c, community=users[c.glossary]) if c.glossary and not scope.covers(c.community) else c for c in changes
+    )
+    return list(map(ChangeOut.model_validate, known))

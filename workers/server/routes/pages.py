@@ -1,7 +1,5 @@
 """Pages, signing in and out, and the health checks."""
 
-from pathlib import Path
-
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
@@ -9,9 +7,9 @@ from starlette.concurrency import run_in_threadpool
 from nativelike.stream.store.tokens import Token
 from nativelike.workers.runtime import health
 from nativelike.workers.server.context import Caller, Context, Server
+from nativelike.workers.server.errors import STATIC
 from nativelike.workers.server.keys import COOKIE
 
-STATIC = Path(__file__).parents[1] / "static"
 router = APIRouter(include_in_schema=False)
 
 

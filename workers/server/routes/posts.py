@@ -3,9 +3,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from nativelike.stream.store.posts import PostKind, PostLog, PostState
-from nativelike.workers.server.context import Moderating, Stored
+from nativelike.workers.server.context import Moderating
 from nativelike.workers.server.errors import problems
-from nativelike.workers.server.schemas import Community, LineOut, Output
+from nativelike.workers.server.schemas import Community, LineOut, Name, Output
 from nativelike.workers.server.scope import Scoped
 
 router = APIRouter(tags=["The bot's log"])
@@ -30,14 +30,18 @@ class PostOut(Output):
 
 @router.get("/posts")
 def list_posts(
-    store: Stored,
+    moderator: Moderating,
     scope: Scoped,
     community: Community | None = None,
+    ref: Annotated[Name | None, Query(description="Only the post with this Ref, which is its `id`.")] = None,
     before: Annotated[float | None, Query(ge=0, le=1e12, description="The last post's `created`, to page.")] = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> list[PostOut]:
     """What the bot said, is about to say, or would have said, newest first."""
-    log, names = PostLog(store.connection), scope.narrowed(community) or [""]
+    if ref:
+        found = moderator.post(ref, scope.narrowed(community))
+        return [PostOut.model_validate(found)] if found else []
+    log, names = PostLog(moderator.store.connection), scope.narrowed(community) or [""]
     posts = sorted((post for name in names for post in log.recent(limit, name, before)), key=lambda post: -post.created)
     return [PostOut.model_validate(post) for post in posts[:limit]]
 

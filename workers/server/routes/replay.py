@@ -8,15 +8,24 @@ from fastapi import APIRouter, Query
 
 from nativelike.stream.records import Scored
 from nativelike.stream.store import Store
+from nativelike.stream.store.communities import CommunitySettings
 from nativelike.stream.store.optouts import OptOuts
 from nativelike.workers.bot.manners import DAY, Rules, conversation, replay
 from nativelike.workers.bot.sensitive import with_surroundings
-from nativelike.workers.server.context import Server
+from nativelike.workers.moderation.normalising import checked_changes
+from nativelike.workers.server.context import Context, Server
+from nativelike.workers.server.routes.communities import Changes
 from nativelike.workers.server.schemas import Community, LineOut, Output
 
 MOST_REPLAYED = 20_000
 BINS = 20
 router = APIRouter(tags=["Communities"])
+
+
+class Trial(Changes):
+    """Settings to try in place of the saved ones."""
+
+    community: Community
 
 
 class WouldPost(Output):
@@ -49,9 +58,19 @@ def replay_the_last_day(
     threshold: Annotated[float | None, Query(ge=0, le=1, description="Default: the community's own.")] = None,
 ) -> Replay:
     """What `auto` would have posted in the last 24 hours, by the bot's own rules. It changes nothing."""
+    settings = server.store.communities.settings(community)
+    return _replayed(server, community, settings if threshold is None else replace(settings, threshold=threshold))
+
+
+@router.post("/replay")
+def replay_with_other_settings(body: Trial, server: Server) -> Replay:
+    """The same, with any caps, channels and exclusions. It changes nothing."""
+    changes = checked_changes(body.community, body.model_dump(exclude_unset=True, exclude={"community"}))
+    return _replayed(server, body.community, replace(server.store.communities.settings(body.community), **changes))
+
+
+def _replayed(server: Context, community: str, settings: CommunitySettings) -> Replay:
     store, levels = server.store, server.levels
-    settings = store.communities.settings(community)
-    settings = settings if threshold is None else replace(settings, threshold=threshold)
     rules = Rules.of(settings, levels.strict, store.communities.mutes(community))
     results, complete = _last_day(store, community)
     opted_out = OptOuts(store.connection)

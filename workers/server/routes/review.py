@@ -47,9 +47,9 @@ def list_verdicts(
 
 @router.put("/verdicts", responses=problems(404, 409))
 def judge_a_flag(body: VerdictIn, moderator: Moderating, scope: Scoped) -> VerdictOut:
-    """Say whether a flag was right, which moves its community's scores. A later verdict on it replaces this one.
+    """Say whether a flag was right, which moves that expression's later scores in its community.
 
-    The verdict keeps the expression's form and the score, and not the comment's text or id.
+    A later verdict on it replaces this one. It keeps the form and the score, and not the comment's text or id.
     """
     comment = expect(scope.find(moderator.store, body.comment, body.community), "comment")
     return VerdictOut.model_validate(moderator.judge(comment, body.flag, body.right))

@@ -29,11 +29,16 @@ class SuggestionOut(Output):
 
 @router.get("/suggestions")
 def list_suggestions(
-    store: Stored, scope: Scoped, community: Community | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 200
+    store: Stored,
+    scope: Scoped,
+    community: Community | None = None,
+    reported: Annotated[bool | None, Query(description="Only those whose `origin` is, or is not, `report`.")] = None,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
 ) -> list[SuggestionOut]:
     """Expressions that await a meaning, the most wanted first. `PUT /v1/glossary` accepts one."""
     names = scope.narrowed(community) or store.communities.names()
     found = [(name, suggestion) for name in names for suggestion in store.suggestions.pending(name)]
+    found = [(name, each) for name, each in found if reported in (None, each.origin == "report")]
     return [
         SuggestionOut.model_validate(
             asdict(suggestion) | {"community": name, "examples": _extracts(store, name, suggestion)}
