@@ -8,10 +8,17 @@ export function bars(columns, top = Math.max(1, ...columns.flat())) {
   return h("div.bars", columns.map((values) => h("div", values.map(bar))));
 }
 
-export function ranking(counts) {
-  const row = ({ expression, comments }) =>
-    h("li", { "--share": comments / counts[0].comments }, h("span", expression), h("span", number(comments)));
-  return counts.length ? h("ol.ranking", counts.map(row)) : h("p.quiet", "Nothing has been flagged yet.");
+/** `counts` are pairs of a name and a number, the greatest first. */
+export function ranking(counts, none) {
+  const row = ([name, times]) => h("li", { "--share": times / counts[0][1] }, h("span", name), h("span", number(times)));
+  return counts.length ? h("ol.ranking", counts.map(row)) : h("p.quiet", none);
+}
+
+/** The top expressions of the server's `stats`, under the name of the time that they were counted in. */
+export function mostFlagged({ top, top_days: days }, shown) {
+  const time = ["in the last hour", "since midnight UTC"][days] ?? `in ${days} days`;
+  const counts = top.slice(0, shown).map(({ expression, comments }) => [expression, comments]);
+  return h("section.card.stack", h("h2", `Most flagged ${time}`), ranking(counts, "Nothing was flagged."));
 }
 
 /** The least round number at or above `value` whose half is round too. */

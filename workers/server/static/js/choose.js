@@ -4,17 +4,17 @@ import { h } from "./dom.js";
 import { percent } from "./format.js";
 import { empty, heading, list } from "./parts.js";
 import { redrawn } from "./redraw.js";
-import { link, route } from "./route.js";
-import { status } from "./status.js";
+import { address, route } from "./route.js";
+import { orTheOnly } from "./status.js";
 
 /** A view that is `view` once there is one community to show, and until then a list of them all. */
-export const forOneCommunity = (title, about, view) => ({ community, signal }) => {
-  community ||= status.communities.length === 1 && status.communities[0];
-  if (community) return view({ community, signal });
+export const forOneCommunity = (title, about, view) => ({ signal, ...query }) => {
+  const community = orTheOnly(query.community);
+  if (community) return view({ ...query, community, signal });
   const row = ({ name, mode, threshold, paused }) => h("li",
-    h("a", { href: link(route().view, name), "aria-label": name }, h("b", name)),
+    h("a", { href: address({ ...route(), community: name }), "aria-label": name }, h("b", name)),
     h("div.row",
-      threshold !== null && h("span.quiet.small", `from ${percent(threshold)}`),
+      threshold > 0 && h("span.quiet.small", `from ${percent(threshold)}`),
       paused && h("span.badge.warn", "paused"),
       h("span.badge", { class: mode !== "watch" && "good" }, mode)),
   );

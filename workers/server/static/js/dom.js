@@ -19,12 +19,18 @@ export function fill(element, ...children) {
   return element;
 }
 
-export function debounce(action, milliseconds) {
+export function debounce(action, milliseconds, signal) {
   let timer;
   return () => {
     clearTimeout(timer);
-    timer = setTimeout(action, milliseconds);
+    timer = setTimeout(() => signal?.aborted || action(), milliseconds);
   };
+}
+
+/** The element that has taken the place of one that was redrawn, known by its `data-key` or its label. */
+export function twinOf(element, within = document) {
+  const name = (node) => node.dataset.key ?? node.getAttribute("aria-label");
+  return [...within.querySelectorAll("[data-key], [aria-label]")].find((other) => name(other) === name(element));
 }
 
 /** Calls `action` at intervals while the page can be seen, until `signal` aborts. */

@@ -1,9 +1,10 @@
-// Starts the page, and shows the view that the address names. A view is ({community, signal}) => elements.
+// Starts the page, and shows the view that the address names. A view is ({community, signal, ...filters}) => elements.
+import { ignoreDoubleClicks } from "./actions.js";
 import { every, fill } from "./dom.js";
 import { refreshTimes } from "./parts.js";
 import { route } from "./route.js";
 import { startShell } from "./shell.js";
-import { on, poll } from "./status.js";
+import { on, poll, status } from "./status.js";
 import changes from "./views/changes.js";
 import charts from "./views/charts.js";
 import dead from "./views/dead.js";
@@ -28,16 +29,19 @@ const VIEWS = new Map([
 let leaving;
 
 function show() {
-  const { view, community } = route();
+  // Until the first answer, nothing says what this token may see or do.
+  if (!status.role) return;
+  const { view, ...query } = route();
   const { title, draw } = VIEWS.get(view) ?? VIEWS.get("feed");
   leaving?.abort();
   leaving = new AbortController();
   document.title = `${title} · nativelike`;
   document.querySelector("dialog")?.close();
-  fill(document.querySelector("#view"), draw({ community, signal: leaving.signal }));
+  fill(document.querySelector("#view"), draw({ ...query, signal: leaving.signal }));
   scrollTo(0, 0);
 }
 
+ignoreDoubleClicks();
 startShell(VIEWS);
 on("status", () => leaving || show());
 addEventListener("hashchange", show);

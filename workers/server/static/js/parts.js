@@ -11,6 +11,14 @@ export const empty = (title, hint) => h("p.empty", h("strong", title), hint);
 /** A card of rows, or else `instead`. */
 export const list = (rows, instead) => (rows.length ? h("ul.card.list", rows) : instead);
 
+export const section = (title, about, ...content) =>
+  h("section.stack.titled", h("div", h("h2", title), h("p.quiet.small", about)), content);
+
+/** A row's button, for moderators only. */
+export const action = (verb, subject, onclick) => h("button.plain.changes", { onclick, "aria-label": `${verb} ${subject}` }, verb);
+
+export const badges = (tags) => tags.map((tag) => [" ", h("span.badge.warn", tag)]);
+
 export const figures = (pairs) => h("dl.figures", pairs.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 
 export const lines = (pairs) => h("ul.lines", pairs.map((line) => h("li", h("b", line.expression), " ", line.unsure && h("i.quiet", "may mean "), line.meaning)));

@@ -1,14 +1,15 @@
 // The frame round every view: navigation, the choice of community, the pause switch and banners.
+import { attempt } from "./actions.js";
 import { get, put, remove } from "./api.js";
 import { every, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { when } from "./parts.js";
-import { link, route } from "./route.js";
+import { address, link, route } from "./route.js";
 import { canChange, on, poll, status } from "./status.js";
-import { attempt, complain } from "./toast.js";
+import { complain } from "./toast.js";
 
 const ALERT_SECONDS = 86400;
-const [choice, pause, connection, banners] = ["community", "pause", "connection", "banners"].map((id) =>
+const [choice, pause, connection, outage, banners] = ["community", "pause", "connection", "outage", "banners"].map((id) =>
   document.getElementById(id),
 );
 const drawn = new Map();
@@ -28,7 +29,7 @@ export function startShell(views) {
   fill(document.querySelector("#views"), tabs.map((tab) => h("li", tab.anchor)));
   on("status", () => update(tabs));
   addEventListener("hashchange", () => update(tabs));
-  choice.addEventListener("change", () => (location.hash = link(route().view, choice.value)));
+  choice.addEventListener("change", () => (location.hash = address({ ...route(), community: choice.value })));
   pause.addEventListener("click", () => {
     const paused = !status.paused;
     attempt(() => put("pause", { paused }), paused ? "The bot is paused." : "The bot has resumed.");
@@ -70,15 +71,15 @@ function update(tabs) {
   if (choice.value !== community) choice.value = community;
 
   document.body.classList.toggle("read-only", !canChange());
-  document.querySelector("#caller").textContent = status.name && `Signed in as ${status.name}${canChange() ? "" : " (read-only)"}`;
+  document.querySelector("#caller").textContent = status.name ? `Signed in as ${status.name}${canChange() ? "" : " (read-only)"}` : "";
   pause.hidden = !canChange() || Boolean(status.limited_to);
   pause.classList.toggle("primary", Boolean(status.paused));
   pause.ariaLabel = pause.title = status.paused ? "Resume the bot" : "Pause the bot";
   ifChanged(pause, [status.paused], () => (status.paused ? [icon("resume"), "Resume"] : [icon("pause"), "Pause"]));
   connection.classList.toggle("lost", Boolean(status.problem));
-  ifChanged(connection, [status.problem], () => (status.problem ? "Offline" : ["Live", status.demo && h("span.wide", " demo")]));
-  ifChanged(banners, [status.problem, status.paused, status.persistent, alert?.id], () => [
-    status.problem && h("p.banner.bad", status.problem, " This page will catch up by itself."),
+  ifChanged(connection, [status.problem, status.role], () => (status.problem ? "Offline" : status.role && ["Live", status.demo && h("span.wide", " demo")]));
+  ifChanged(outage, [status.problem], () => status.problem && h("p.banner.bad", status.problem, " This page will catch up by itself."));
+  ifChanged(banners, [status.paused, status.persistent, alert?.id], () => [
     status.persistent === false && h("p.banner", h("b", "Nothing here is kept."), " Glossary entries, mutes and verdicts are lost when this run ends."),
     status.paused && h("p.banner", h("b", "The bot is paused."), " Flags still arrive, but it posts nothing in any community."),
     alert && h("p.banner", h("b", alert.community), ", ", when(alert.created), ": ", alert.heading, " ",

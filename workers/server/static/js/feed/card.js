@@ -3,8 +3,8 @@ import { h } from "../dom.js";
 import { percent } from "../format.js";
 import { highlight } from "../highlight.js";
 import { icon } from "../icons.js";
-import { outward, when } from "../parts.js";
-import { add, edit, judge, mute } from "./review.js";
+import { badges, outward, when } from "../parts.js";
+import { add, edit, flagKey, judge, mute } from "./review.js";
 
 export function card(item) {
   const marks = new Map();
@@ -17,7 +17,7 @@ export function card(item) {
     onmousedown: (event) => event.preventDefault(),
   };
   return h("li.card.comment", { "data-id": item.id },
-    h("header", h("b", item.community), when(item.received),
+    h("header", h("b", item.community), item.place !== item.cursor && h("span.badge.warn", "edited"), when(item.received),
       h("button.plain.changes", adding, icon("add"), "Add"), outward(item.link, "Source")),
     text,
     h("ul.flags", item.flags.map((flag) => flagRow(item, flag, marks.get(flag)))),
@@ -32,17 +32,26 @@ function meaning(flag) {
 export const explanation = (flag) => [
   h("p", h("b", flag.form ?? flag.text), " ", meaning(flag),
     flag.certainty === "unsure" && [" ", h("span.badge", "unsure")],
-    flag.tags.map((tag) => [" ", h("span.badge.warn", tag)])),
+    flag.own && [" ", h("span.badge", "own entry")], badges(flag.tags)),
   h("span.score", { title: "How likely it is to trip up a second-language reader" }, percent(flag.score)),
 ];
 
+/** What each button will do, in a sentence. */
+function effects({ community }, { expression, own }) {
+  const verdict = (way) => (own
+    ? `“${expression}” is an own entry, so it is flagged whatever the verdict. To stop that, mute it.`
+    : `${way} the later scores of “${expression}” in ${community}, and of nothing else.`);
+  return { right: verdict("Raises"), wrong: verdict("Lowers"), mute: `“${expression}” will no longer be flagged in ${community}.` };
+}
+
 function flagRow(item, flag, mark) {
+  const [key, titles] = [flagKey(item, flag), effects(item, flag)];
   const button = (name, label, onclick, more) =>
-    h(`button.plain.${name}`, { onclick, "data-key": `${flag.id} ${name}`, ...more }, icon(name), label);
+    h(`button.plain.${name}`, { onclick, title: titles[name], "data-key": `${name} ${key}`, ...more }, icon(name), label);
   const verdict = (name, label) =>
     button(name, label, () => judge(item, flag, flag.verdict === name ? null : name), { "aria-pressed": `${flag.verdict === name}` });
   const point = (event) => mark?.classList.toggle("current", event.type === "focusin");
-  const row = h("li.flag", { class: flag.verdict, tabindex: -1, "data-key": flag.id, onfocusin: point, onfocusout: point },
+  const row = h("li.flag", { class: flag.verdict, tabindex: -1, "data-key": key, onfocusin: point, onfocusout: point },
     explanation(flag),
     h("div.actions.changes", { role: "group", "aria-label": flag.expression },
       verdict("right", "Right"),

@@ -1,8 +1,8 @@
 // Review by keyboard.
+import { undoLast } from "../actions.js";
 import { openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { canChange } from "../status.js";
-import { undoLast } from "../toast.js";
 import { add, edit, judge, mute } from "./review.js";
 
 const HELP = [
@@ -28,11 +28,11 @@ export function listenForKeys(list, { community, hold, showNewest, signal }) {
     const inSight = () => rows.find((row) => row.getBoundingClientRect().top > 100);
     const row = current() ? rows[rows.indexOf(current()) + step] : inSight();
     row?.focus({ preventScroll: true });
-    row?.closest(".comment").scrollIntoView({ block: "nearest" });
+    row?.closest(".card").scrollIntoView({ block: "nearest" });
     row?.scrollIntoView({ block: "nearest" });
   }
 
-  const onFlag = (action) => () => canChange() && current() && action(current().item, current().flag);
+  const onFlag = (action) => () => canChange() && current()?.flag && action(current().item, current().flag);
   const verdict = (name) => onFlag((item, flag) => {
     judge(item, flag, name);
     move(1);
@@ -45,9 +45,9 @@ export function listenForKeys(list, { community, hold, showNewest, signal }) {
     w: verdict("wrong"),
     m: onFlag(mute),
     e: onFlag(edit),
-    a: () => canChange() && add((selectedIn() ?? current())?.item.community ?? community),
-    u: undoLast,
-    o: () => current()?.closest(".comment").querySelector("a")?.click(),
+    a: () => canChange() && add((selectedIn() ?? current())?.item?.community ?? community),
+    u: () => canChange() && undoLast(),
+    o: () => current()?.closest(".card").querySelector("a")?.click(),
     ".": showNewest,
     "?": () => openDialog("Keys", keyHelp(), h("form.row", { method: "dialog" }, h("button.end", "Close"))),
   }));

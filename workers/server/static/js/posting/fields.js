@@ -1,5 +1,8 @@
-// The controls for a community's settings. Each calls `set(name, value)` when it is changed.
+// The controls for a community's settings. Each shows, and changes, a Draft.
 import { h } from "../dom.js";
+import { field } from "../form.js";
+import { percent } from "../format.js";
+import { sharingNote } from "../glossary/sharing.js";
 import { canChange, status } from "../status.js";
 
 const MODES = [
@@ -19,20 +22,32 @@ const NUMBERS = {
 const LISTS = {
   channels: ["Chat channels for unasked posts", "Ids, separated by commas. Empty means all that the bot reads."],
   excluded_flairs: ["Flairs to stay out of", "Separated by commas."],
-  excluded_threads: ["Threads to stay out of", "Ids of threads or chat channels, separated by commas."],
+  excluded_threads: ["Threads to stay out of", "Ids or links of threads or chat channels, separated by commas."],
 };
 const NAMES = {
   moderators_channel: ["Moderators’ chat channel", "Its id. Digests and alerts go there."],
   glossary: ["Glossary", "Communities that give the same name share their entries."],
 };
 
-export function modeCard(settings, set) {
+export const labelOf = (name) =>
+  NUMBERS[name] ?? (LISTS[name] ?? NAMES[name])?.[0] ?? { mode: "Mode", threshold: "Threshold", paused: "Paused" }[name];
+
+export function inWords(name, value) {
+  if (name === "mode") return MODES.find(([mode]) => mode === value)[1];
+  if (name === "threshold") return value ? percent(value) : "Not set";
+  if (name === "paused") return value ? "Yes" : "No";
+  return Array.isArray(value) ? value.join(", ") || "None" : `${value ?? "Not set"}`;
+}
+
+export function modeCard(draft, signal) {
   const option = ([value, name, about]) => {
     const disabled = !status.persistent && value !== "watch";
-    const radio = { type: "radio", name: "mode", checked: settings.mode === value, disabled, onchange: () => set("mode", value) };
-    return h("label", h("input", radio), name, h("small", about));
+    const radio = h("input", { type: "radio", name: "mode", disabled, onchange: () => draft.set("mode", value) });
+    draft.watch("mode", (mode) => (radio.checked = mode === value), signal);
+    return h("label", radio, name, h("small", about));
   };
-  const paused = h("input", { type: "checkbox", checked: settings.paused, onchange: () => set("paused", paused.checked) });
+  const paused = h("input", { type: "checkbox", onchange: () => draft.set("paused", paused.checked) });
+  draft.watch("paused", (value) => (paused.checked = value), signal);
   return h("fieldset.card.stack", { disabled: !canChange(), "aria-label": "Mode" },
     h("h2", "Mode"),
     h("div.modes", MODES.map(option)),
@@ -42,17 +57,23 @@ export function modeCard(settings, set) {
   );
 }
 
-export function limitsCard(settings, set) {
-  const field = (name, label, hint, parse, attributes) =>
-    h("label", label, h("input", { ...attributes, oninput: ({ target }) => set(name, parse(target.value.trim())) }), hint && h("small", hint));
-  const items = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
-  const amount = (text) => (text === "" ? null : Number(text));
-  return h("details.card", h("summary", "Caps, channels and exclusions"),
-    h("fieldset.fields", { disabled: !canChange() },
-      Object.entries(NUMBERS).map(([name, label]) =>
-        field(name, label, null, amount, { type: "number", min: 0, step: name.endsWith("hours") && "any", value: settings[name] })),
-      Object.entries(LISTS).map(([name, words]) => field(name, ...words, items, { value: settings[name].join(", ") })),
-      Object.entries(NAMES).map(([name, words]) => field(name, ...words, (text) => text || null, { value: settings[name] })),
-    ),
+export function limitsCard(draft, signal) {
+  function text(name, label, hint, parse, inputmode) {
+    const input = h("input", { name, inputmode, autocomplete: "off", oninput: () => draft.set(name, parse(input.value.trim())) });
+    draft.watch(name, (value) => (input.value = [value].flat().join(", ")), signal);
+    return field(label, input, hint);
+  }
+  const items = (typed) => typed.split(",").map((item) => item.trim()).filter(Boolean);
+  // What is no number goes as it was typed, so that the server says so. Empty is the default.
+  const amount = (typed) => (typed === "" ? null : Number.isFinite(Number(typed)) ? Number(typed) : typed);
+  const sharing = sharingNote(draft.saved.name);
+  draft.addEventListener("glossary", () => sharing.show(draft.saved.name), { signal });
+  return h("details.card", { open: Object.keys(draft.changes).some((name) => name in { ...NUMBERS, ...LISTS, ...NAMES }) },
+    h("summary", "Caps, channels and exclusions"),
+    h("div.stack", h("fieldset.fields", { disabled: !canChange() },
+      Object.entries(NUMBERS).map(([name, label]) => text(name, label, null, amount, "decimal")),
+      Object.entries(LISTS).map(([name, words]) => text(name, ...words, items)),
+      Object.entries(NAMES).map(([name, words]) => text(name, ...words, (typed) => typed || null)),
+    ), sharing),
   );
 }

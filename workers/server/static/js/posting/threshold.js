@@ -1,64 +1,41 @@
-// The threshold's slider, and the replay of the last day at its value.
-import { get, latestOnly } from "../api.js";
+// The threshold's slider, over the last day's scores, and what its value means for each kind of post.
 import { bars } from "../chart.js";
-import { debounce, fill, h } from "../dom.js";
-import { count, number, percent } from "../format.js";
-import { figures, lines, outward, when } from "../parts.js";
+import { fill, h } from "../dom.js";
+import { percent } from "../format.js";
+import { inWords } from "./fields.js";
 
-const SHOWN = 10;
-const REASONS = {
-  level: "below the threshold",
-  "no meaning": "without a meaning",
-  repeat: "already explained in the thread",
-  "cool-down": "explained elsewhere lately",
-  "daily cap": "over the daily cap",
-  "thread cap": "over the thread’s cap",
-  unsure: "not sure enough",
-  tact: "left alone out of tact",
-  bot: "by a bot",
-  summons: "addressed to the bot",
-  channel: "in other channels",
-};
+export function thresholdCard(draft, { scores, default_level: usual, strict_level: strict }, signal) {
+  const histogram = bars(scores.map((flags) => [flags]));
+  const slider = h("input", { type: "range", min: 0, max: 100, "aria-label": "Threshold", oninput: () => move(slider.value / 100) });
+  const clear = h("button.plain", { type: "button", onclick: () => (move(0), slider.focus()) }, "Clear");
+  const [value, effect] = [h("b.end", { id: "threshold" }), h("dl.both.small", { id: "levels" })];
 
-/** `onMove(value)` gets the new threshold. `first` is the replay at the saved one. */
-export function thresholdCard(community, saved, first, onMove) {
-  const histogram = bars(first.scores.map((flags) => [flags]));
-  const slider = h("input", { type: "range", min: 0, max: 100, "aria-label": "Threshold", value: Math.round((saved ?? first.strict_level) * 100) });
-  const [value, note, outcome] = [h("b.end"), h("p.quiet.small"), h("div.stack")];
-  const read = latestOnly((threshold) => get("replay", { community, threshold }));
+  function move(threshold) {
+    draft.set("threshold", threshold || null);
+    show(threshold);
+  }
 
-  function label() {
-    const threshold = slider.value / 100;
-    value.textContent = slider.ariaValueText = percent(threshold);
+  function show(threshold) {
+    threshold ??= 0;
+    slider.value = Math.round(threshold * 100);
+    value.textContent = slider.ariaValueText = inWords("threshold", threshold);
+    clear.disabled = !threshold;
     slider.style.setProperty("--at", percent(threshold));
-    [...histogram.children].forEach((bin, n) => bin.classList.toggle("below", (n + 0.5) / first.scores.length < threshold));
-    note.textContent = threshold < first.strict_level
-      ? `Unasked posts never go below ${percent(first.strict_level)}, so a lower threshold changes only digests and the bot’s public answers.`
-      : "The bars show how the last day’s flags scored. Further right, the bot says less and is wrong less often.";
+    [...histogram.children].forEach((bin, n) => bin.classList.toggle("below", (n + 0.5) / scores.length < threshold));
+    const from = (floor) => `From ${percent(Math.max(floor, threshold))}${threshold < floor ? ", the model’s own least" : ""}`;
+    fill(effect, Object.entries({
+      "Unasked posts": from(strict),
+      "Digests": from(usual),
+      "Public answers": threshold ? from(0) : "Whatever may be hard",
+      "Private answers": "Whatever may be hard, at any threshold",
+    }).map(([kind, level]) => [h("dt", kind), h("dd", level)]));
   }
 
-  function show(replay) {
-    const explained = replay.posts.reduce((sum, post) => sum + post.lines.length, 0);
-    const held = Object.entries(replay.held).map(([reason, times]) => `${number(times)} ${REASONS[reason] ?? reason}`);
-    const row = (post) => h("li", lines(post.lines), h("div.row.quiet.small", when(post.time), outward(post.link, "Source")));
-    outcome.classList.remove("stale");
-    fill(outcome,
-      h("h3", `What Auto would have posted in ${replay.complete ? "the last 24 hours" : "the latest part of the day"}`),
-      figures([["Flagged comments", number(replay.comments)], ["Posts", number(replay.posts.length)], ["Expressions", number(explained)]]),
-      held.length > 0 && h("p.quiet.small", `Comments passed over: ${held.join(", ")}.`),
-      replay.posts.length > 0 && h("ul.list.bare", { id: "would-post" }, replay.posts.slice(0, SHOWN).map(row)),
-      replay.posts.length > SHOWN && h("p.quiet.small", `And ${count(replay.posts.length - SHOWN, "earlier post")}.`),
-    );
-  }
-
-  const replay = debounce(() => read(slider.value / 100).then(show, (error) => fill(outcome, h("p.error", error.message))), 150);
-  slider.addEventListener("input", () => {
-    label();
-    outcome.classList.add("stale");
-    onMove(slider.value / 100);
-    replay();
-  });
-  label();
-  show(first);
-  return h("section.card.stack", h("div.row", h("h2", "Threshold"), value), h("div.threshold", histogram, slider), note, outcome);
+  draft.watch("threshold", show, signal);
+  return h("section.card.stack",
+    h("div.row", h("h2", "Threshold"), value, clear),
+    h("p.quiet.small", "The bars show how the last day’s flags scored. Further right, the bot says less and is wrong less often."),
+    h("div.threshold", histogram, slider),
+    effect,
+  );
 }

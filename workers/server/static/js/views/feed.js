@@ -1,22 +1,24 @@
 // The live feed. New comments wait while someone is reading or reviewing, so that nothing moves under their hand.
-import { url } from "../api.js";
-import { debounce, every, fill, h } from "../dom.js";
+import { every, fill, h } from "../dom.js";
 import { cardList } from "../feed/cards.js";
+import { checklist } from "../feed/checklist.js";
+import { filterBar } from "../feed/filters.js";
 import { listenForKeys } from "../feed/keys.js";
 import { FeedModel } from "../feed/model.js";
 import { rail } from "../feed/rail.js";
+import { giveOwedVerdicts } from "../feed/review.js";
 import { number } from "../format.js";
 import { icon } from "../icons.js";
 import { empty, heading } from "../parts.js";
 import { on, status } from "../status.js";
 import { complain } from "../toast.js";
 
-export default function feed({ community, signal }) {
+const EFFECT = "A verdict moves the later scores of that one expression, in that one community. Mute stops it being flagged there.";
+
+export default function feed(query) {
+  const { community, signal } = query;
   const cards = cardList();
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Find an expression", maxlength: 120, oninput: debounce(start, 250) });
-  const reviewed = h("select", { "aria-label": "Which flags", onchange: start },
-    new Option("All", ""), new Option("To review", "false"), new Option("Reviewed", "true"));
-  const download = h("a.button", { download: "flags.csv", title: "Download these flags" }, icon("download"), "CSV");
+  const filters = filterBar(query, start);
   const newer = h("button.primary", { hidden: true, onclick: showNewest });
   const older = h("button.older", { hidden: true, onclick: () => model.older().catch(complain) }, "Show older");
   const nothing = h("div");
@@ -29,20 +31,20 @@ export default function feed({ community, signal }) {
   const sync = () => model.sync().catch((error) => model.loaded || fill(nothing, h("p.error", error.message)));
 
   function start() {
-    const filter = { community, expression: search.value.trim(), reviewed: reviewed.value };
-    download.href = url("flags.csv", filter);
     restart?.abort();
     restart = new AbortController();
-    model = new FeedModel(filter, () => (frame ??= requestAnimationFrame(draw)), AbortSignal.any([signal, restart.signal]));
+    model = new FeedModel(filters.values(), () => (frame ??= requestAnimationFrame(draw)), AbortSignal.any([signal, restart.signal]));
     sync();
   }
 
   function draw() {
     frame = null;
     if (!model.loaded) return;
-    const fresh = model.waiting.length > 0 && !isHeld();
-    if (!isHeld()) reveal();
-    cards.show(model.items, { fresh });
+    const held = isHeld();
+    const fresh = model.waiting.length > 0 && !held;
+    if (!held) reveal();
+    cards.show(model.items, { fresh, held });
+    giveOwedVerdicts([...model.items, ...model.waiting]);
     newer.hidden = !model.waiting.length;
     fill(newer, icon("up"), `${number(model.waiting.length)} new`);
     older.hidden = !model.hasOlder;
@@ -76,14 +78,16 @@ export default function feed({ community, signal }) {
   start();
 
   return h("div.with-rail",
-    h("div.stack", heading("Live feed", null, h("div.row.filters", search, reviewed, download)),
+    h("div.stack", heading("Live feed", null, filters.element),
+      checklist(community, signal),
+      h("p.quiet.small.changes.effect", EFFECT),
       h("div", h("div.waiting", newer), cards.element, nothing, older)),
     rail(community, signal),
   );
 }
 
-function whyEmpty({ expression, reviewed }) {
-  if (expression || reviewed === "true") return empty("No flags match", "Any that do will appear here as they arrive.");
+function whyEmpty({ expression, reviewed, min_score: least }) {
+  if (expression || least || reviewed === "true") return empty("No flags match", "Any that do will appear here as they arrive.");
   if (reviewed) return empty("All reviewed", "New flags will appear here as they arrive.");
   if (status.demo) return empty("Loading the model…", "The first made-up comments are a few seconds away.");
   return empty("No flags yet", "They appear here as soon as a comment with a hard expression is scored.");
