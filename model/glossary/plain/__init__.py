@@ -40,7 +40,7 @@ def plain_english(text: str, flags: Sequence[Flag]) -> str:
 def replacement(entry: Entry, tokens: Tokens, start: int, end: int, places: Sequence[int]) -> str | None:
     """`entry.plain`, fitted to tokens `start` to `end`, with fixed words at `places`; None unless it surely fits."""
     site = Site.of(entry, tokens, start, end, places) if entry.plain and places else None
-    if not site or site.is_mentioned():
+    if not site or site.is_mentioned() or (site.is_named() and entry.plain.islower()):
         return None
     words = _FITTERS[entry.pos](
         site, ["I" + word[1:] if re.match(r"i\b", word) else word for word in entry.plain.split()]

@@ -18,9 +18,11 @@ def fit_adjective(site: Site, plain: list[str]) -> list[str] | None:
         return words if site.before not in usage.DEGREE and site.after not in _PAUSES else None
     if site.precedes_object() or site.after == "ass" or (words[-1] in usage.PREPOSITIONS - lexicon.PARTICLES):
         return None
-    if site.before in ("very", "too") and words[0] in usage.UNGRADED:
+    if site.before in usage.SCALING and words[0] in usage.UNGRADED:
         return None
-    if words[0] == "being" and cue in ("be", "been", "being"):
+    if cue in ("be", "been", "being") and words[0] in usage.ACTIVITIES:
+        return None
+    if cue in usage.GET and words[-1] not in usage.CHANGES:
         return None
     if site.is_inflected:
         return _compared(site, words)
@@ -30,7 +32,8 @@ def fit_adjective(site: Site, plain: list[str]) -> list[str] | None:
             return None
     if site.precedes_noun():
         phrase = any(word in GRAMMAR_WORDS - {"very"} for word in words) or words[0] in usage.ONLY_AFTER_VERBS
-        modified = "adj" in lemmas(site.after) and not site.determiner()
+        # In "batshit crazy" it stands for "very".
+        modified = "adj" in lemmas(site.after) and not (site.determiner() and "noun" in lemmas(site.after))
         return None if phrase or modified or (len(words) > 1 and not _is_graded(words)) else words
     if usage.is_determiner(site.before) and site.before not in usage.DEGREE:
         return None
@@ -40,7 +43,7 @@ def fit_adjective(site: Site, plain: list[str]) -> list[str] | None:
 
 
 def _is_graded(words: list[str]) -> bool:
-    return len(words) == 2 and (words[0] == "very" or usage.is_adverb(words[0]))
+    return len(words) == 2 and (words[0] == "very" or words[0].endswith("ly"))
 
 
 def _is_predicate(site: Site) -> bool:
@@ -58,6 +61,8 @@ def _compared(site: Site, words: list[str]) -> list[str] | None:
     written = site.at(site.places[-1])
     if len(site.hows) > 1 or lexicon.ADJECTIVE not in site.hows[0] or len(words) > 1:
         return None
+    if not (site.after == "than" or site.precedes_noun() or _is_predicate(site)):
+        return None
     most = written.endswith("st")
     known = inflections(words[0], "adj")
     short = known[most] if len(known) == 2 and (len(words[0]) <= 5 or words[0].endswith("y")) else ()
@@ -70,7 +75,11 @@ def fit_adverb(site: Site, plain: list[str]) -> list[str] | None:
         return None
     if site.form[-1] in usage.PREPOSITIONS - lexicon.PARTICLES or words[-1] in usage.PREPOSITIONS:
         return words if words[-1] in usage.PREPOSITIONS and site.after not in _PAUSES else None
-    if site.after in ("of", "to", "with", "that") or (
+    if words[-1] in usage.LEADING and len(words) == 1 and site.after in _PAUSES:
+        return None
+    if site.before in ("right", "straight", "way") and words[0] not in usage.PREPOSITIONS:
+        return None
+    if site.after in ("of", "to", "with", "that", "as") or (
         site.before in usage.DEGREE - {"that", "this", "so"} and len(words) > 1
     ):
         return None

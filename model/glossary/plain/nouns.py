@@ -28,11 +28,12 @@ def fit_noun(site: Site, plain: list[str]) -> list[str] | None:
     article = words.pop(0) if words[0] in lexicon.ARTICLES and len(words) > 1 else ""
     head = next((i - 1 for i, word in enumerate(words) if i and word in _POSTMODIFIERS), len(words) - 1)
     noun = words[head]
-    if not ("noun" in lemmas(noun) or not noun.islower() or noun.endswith("ing")) or words[0] in GRAMMAR_WORDS:
-        return None
-    if not _suits_what_follows(site, words, head):
-        return None
     determiner = opening or site.determiner()
+    superlative = noun.endswith("est") and "adj" in lemmas(noun) and site.before == "the"
+    if not ("noun" in lemmas(noun) or not noun.islower() or noun.endswith("ing") or superlative):
+        return None
+    if words[0] in GRAMMAR_WORDS or not _suits_what_follows(site, words, head) or _clashes(site, words, head):
+        return None
     counted = _is_counted(site) and noun not in _SEVERAL
     if (inflected or counted) and not _is_plural(noun):
         if not (plural := _plural(noun)) or article == "the":
@@ -41,11 +42,25 @@ def fit_noun(site: Site, plain: list[str]) -> list[str] | None:
     elif not _agrees(site, noun, determiner, article):
         return None
     if opening:
-        bare = opening != "the" and (usage.is_uncountable(noun) or _is_plural(noun)) and not article
-        return words if bare or (words[0].istitle() and not article) else [article or _article(opening, words), *words]
+        free = opening != "the" or site.form[0] == "the"
+        bare = words[0].istitle() or (free and (usage.is_uncountable(noun) or _is_plural(noun)))
+        return words if bare and not article else [article or _article(opening, words), *words]
     if article and not determiner and not inflected:
-        return None if usage.may_modify(site.before) and "verb" not in lemmas(site.before) else [article, *words]
-    return None if bool(determiner) and noun.istitle() and determiner != "the" else words
+        return None if usage.may_modify(site.before) else [article, *words]
+    return None if determiner and _is_name(noun) and (determiner, article) != ("the", "the") else words
+
+
+def _is_name(noun: str) -> bool:
+    """ "Australia" is one, but "Australian" and "New Zealander" are counted like any noun."""
+    return noun.istitle() and not noun.endswith(("ian", "ican", "ander"))
+
+
+def _clashes(site: Site, words: list[str], head: int) -> bool:
+    """The replacement's adjective cannot follow the word before: "absolute total mess", "conspiracy crazy people"."""
+    before = lemmas(site.before)
+    if not head or "adj" not in lemmas(words[0]) or not usage.may_modify(site.before):
+        return False
+    return words[0] in usage.EMPHATIC if "adj" in before else "verb" not in before or bool(site.determiner())
 
 
 def _is_counted(site: Site) -> bool:
@@ -105,6 +120,8 @@ def _is_plural(noun: str) -> bool:
 
 
 def _plural(noun: str) -> str:
+    if noun.istitle():
+        return "" if _is_name(noun) else noun + "s"
     known = inflections(noun, "noun")
     return "" if usage.is_uncountable(noun) or not (known and known[0]) else _PLURALS.get(noun, known[0][0])
 
@@ -127,5 +144,5 @@ def _agrees(site: Site, noun: str, determiner: str, article: str) -> bool:
         return site.start < site.places[0] or not (mass or plural)
     if determiner in ("", "some", "much", "more", "enough"):
         alone = site.before in (EDGE, ",") and site.after in (EDGE, ",")
-        return mass or plural or noun.istitle() or alone or (bool(article) and not determiner)
+        return mass or plural or _is_name(noun) or alone or (bool(article) and not determiner)
     return True

@@ -95,6 +95,11 @@ class Site:
         quoted = self.before == self.after == '"'
         return quoted or self.before in glued or self.after in glued or self.after in ("mean", "means", "meant")
 
+    def is_named(self) -> bool:
+        """It has a capital in mid-sentence, as a name or a title would."""
+        cased = self.tokens.cased[self.places[0]]
+        return is_word(self.before) and cased.istitle() and len(cased) > 1 and not cased.startswith("I'")
+
     def is_echoed(self, words: Sequence[str]) -> bool:
         """The replacement would repeat a neighbour, as in "friend and friend"."""
         places = (*range(self.start - 3, self.start), *range(self.end, self.end + 3))
@@ -142,7 +147,8 @@ def _is_parallel(form: Pattern, variant: Pattern) -> bool:
         return form.gaps[0] == variant.gaps[0]
     changed = [(one, other) for one, other in zip(form.words, variant.words, strict=False) if one != other]
     inflected = any(one in lexicon.readings(other) or other in lexicon.readings(one) for one, other in changed)
-    return form.gaps == variant.gaps and len(changed) == 1 and not inflected
+    personal = any(not lexicon.PRONOUNS.isdisjoint(pair) for pair in changed)
+    return form.gaps == variant.gaps and len(changed) == 1 and not inflected and not personal
 
 
 def _fillings(

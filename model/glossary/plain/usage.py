@@ -59,8 +59,10 @@ STANDS_ALONE = _words(
 TAKES_NO_OBJECT = _words(
     """agree apologise apologize argue arrive boast brag chat collapse come complain cooperate cry dance die disappear
     fall flirt go gossip happen hesitate intervene interfere joke laugh lie listen look masturbate overreact participate
-    persist react rise sleep struggle succeed talk think urinate wait wander work care appear stay live rush"""
+    persist react rise sleep struggle succeed talk think urinate wait wander work care appear stay live rush run fade
+    panic relax rest retire speak travel walk confess concentrate focus hurry explode"""
 )
+TAKES_CLAUSE = _words("think believe understand realise notice guess hope admit predict reveal insist suppose know")
 STATES = _words("be know like love want understand believe seem own need prefer hate mean dislike have matter suit")
 """Verbs that have no continuous tense."""
 _GOVERNED = {
@@ -83,8 +85,21 @@ PORTIONS = _words(
 )
 """Nouns that "of" can follow."""
 ONLY_AFTER_VERBS = _words("afraid away alive alone asleep awake aware ashamed glad ill unwell ready fine")
-UNGRADED = _words("perfect excellent impossible complete finished ruined dead wonderful")
-"""Adjectives that "very" does not suit."""
+SCALING = _words("very too more most less least bit little slightly somewhat fairly")
+UNGRADED = _words("perfect excellent impossible complete finished ruined doomed destroyed dead wonderful great")
+"""Adjectives that those words do not suit."""
+ACTIVITIES = _words("being joking happening talking complaining laughing coming improving recovering working")
+"""They stand for an adjective after "is", but not after "being"."""
+CHANGES = _words(
+    """aggressive angry annoyed annoying arrogant bad-tempered bitter boring confused crazy destroyed disappointed drunk
+    emotional excited exhausted fat frustrated high nasty nervous offended pregnant ready rich risky ruined strange
+    stuck tense tired upset"""
+)
+"""Adjectives that can follow "get"."""
+EMPHATIC = _words("big clear complete great huge main major perfect pure real total")
+"""Adjectives that cannot follow another."""
+LEADING = _words("simply plainly very nearly almost extremely far")
+"""Adverbs that need a word after them."""
 UNCOUNTABLE = _words(
     """abuse advice aggression alcohol anger anxiety approval attention awareness behaviour behavior beer blame bravery
     cannabis cash chaos charm clothing cocaine coffee confidence confusion content control corruption courage cowardice

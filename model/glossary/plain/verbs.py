@@ -35,6 +35,8 @@ def fit_verb(site: Site, plain: list[str]) -> list[str] | None:
     if not plain or place != site.start + negated:
         return None
     cue = site.at(site.start if negated else site.governor())
+    if adverb and usage.is_adverb(site.before) and site.before.endswith("ly"):
+        return None
     written, lemma = site.at(place), site.wording.words[negated]
     if not _is_verb_here(site, written, cue) or lexicon.is_contraction(written):
         return None
@@ -57,7 +59,8 @@ def _is_verb_here(site: Site, written: str, cue: str) -> bool:
     ):
         return False
     if written.endswith(("ing", "in")):
-        return not (site.determiner() and cue not in GRAMMAR_WORDS and "noun" not in lemmas(cue))
+        described = site.determiner() or "adj" in lemmas(cue)
+        return not (described and cue not in GRAMMAR_WORDS and "noun" not in lemmas(cue))
     if cue in usage.PREPOSITIONS - {"to"} or cue in usage.DEGREE - {"that", "this", "so"}:
         return False
     if ("adj" in lemmas(cue) and "noun" not in lemmas(cue)) or site.at(site.start - 2) == "very":
@@ -128,7 +131,8 @@ def _needs_object(site: Site) -> bool:
 
 
 def _has_object(site: Site) -> bool:
-    return _needs_object(site) and (site.precedes_object() or site.precedes_noun())
+    follows = site.precedes_object() or (site.precedes_noun() and site.after not in usage.PREPOSITIONS)
+    return _needs_object(site) and follows
 
 
 def _passive(site: Site, plain: list[str]) -> list[str] | None:
@@ -157,10 +161,20 @@ def _active(site: Site, plain: list[str]) -> list[str] | None:
             return rest if movable and _has_object(site) and not pronoun else None
     elif not site.fillings and holes == [len(plain) - 1] and plain[-1] in OBJECTS:
         return plain[:-1] if _has_object(site) else None
+    elif not holes and _takes_clause(site, plain):
+        return site.filled(plain)
     elif not holes and _has_object(site):
         return site.filled(plain) if _takes_object(plain) and _is_object_alone(site) else None
     words = site.filled(plain)
     return words if words and _is_complete(site, plain, has_object=bool(holes)) else None
+
+
+def _takes_clause(site: Site, plain: list[str]) -> bool:
+    """A clause follows, as in "I reckon it's fine", and the replacement can have one."""
+    then = site.at(site.end + 1)
+    opens = site.after in lexicon.SUBJECTS | {"that", "how", "why", "what"} or lexicon.is_contraction(site.after)
+    opens |= site.after in ("it", "this", "there") and (lexicon.is_be(then) or then in usage.MODALS)
+    return opens and plain[-1] in usage.TAKES_CLAUSE and len(plain) == 1
 
 
 def _takes_object(plain: list[str]) -> bool:
@@ -170,12 +184,12 @@ def _takes_object(plain: list[str]) -> bool:
 
 
 def _is_object_alone(site: Site) -> bool:
-    """The object is no clause, and no particle or second object follows a pronoun: "flag it up", "nab me one"."""
+    """The object is no clause, and no particle, object or result follows a pronoun: "flag it up", "tickle me silly"."""
     then = site.at(site.end + 1)
     if site.after in usage.OBJECT_PRONOUNS:
-        return (
-            then not in lexicon.PARTICLES - {"in", "on"} and not usage.is_determiner(then) and not lexicon.is_be(then)
-        )
+        result = "adj" in lemmas(then) and "adv" not in lemmas(then) and site.after in lexicon.PERSONS - {"her"}
+        more = then in lexicon.PARTICLES - {"in", "on"} or usage.is_determiner(then) or lexicon.is_be(then)
+        return not (more or result)
     return not site.after.endswith("ing")
 
 

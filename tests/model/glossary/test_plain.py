@@ -35,6 +35,15 @@ COMMUNITY = Community(
         Entry("dodgy", "suspicious", "adj", plain="suspicious"),
         Entry("tbh", "to be honest", plain="to be honest"),
         Entry("i feel you", "I understand", plain="I understand"),
+        Entry("reckon", "think", "v", plain="think"),
+        Entry("batshit", "crazy", "adj", plain="crazy"),
+        Entry("cooked", "sure to fail", "adj", plain="doomed"),
+        Entry("tongue in cheek", "not serious", "adj", plain="joking"),
+        Entry("flat out", "simply", "adv", plain="simply"),
+        Entry("off the bat", "at once", "adv", plain="immediately"),
+        Entry("shitshow", "a mess", "n", plain="total mess"),
+        Entry("aussie", "an Australian", "n", plain="Australian"),
+        Entry("straya", "Australia", "n", plain="Australia"),
     )
 )
 
@@ -63,6 +72,20 @@ COMMUNITY = Community(
         ("He is so hammered.", "He is so drunk."),
         ("This is dodgier.", "This is more suspicious."),
         ("Yes, I feel you.", "Yes, I understand."),
+        ("I reckon it's fine, and they reckon we won.", "I think it's fine, and they think we won."),
+        ("He got hammered.", "He got very drunk."),
+        ("We are cooked.", "We are doomed."),
+        ("I met two aussies in straya.", "I met two Australians in Australia."),
+        ("It was a shitshow.", "It was a total mess."),
+        # A replacement would not suit the word before it or after it.
+        ("We are a bit cooked.", "We are a bit cooked [sure to fail]."),
+        ("He was being tongue in cheek.", "He was being tongue in cheek [not serious]."),
+        ("She got chuffed.", "She got chuffed [pleased]."),
+        ("He is batshit insane.", "He is batshit [crazy] insane."),
+        ("He refused flat out.", "He refused flat out [simply]."),
+        ("I knew right off the bat.", "I knew right off the bat [at once]."),
+        ("It was an absolute shitshow.", "It was an absolute shitshow [a mess]."),
+        ("The band is Dodgy.", "The band is Dodgy [suspicious]."),
         # A replacement would have the wrong part of speech, determiner, preposition or place.
         ("What a bitch.", "What a bitch [complain]."),
         ("That is a crock.", "That is a crock [nonsense]."),
