@@ -48,11 +48,11 @@ class Parts:
 
     @cached_property
     def classifier(self) -> Engine:
-        return Engine(self._bilstm("classifier"), meter=self.meter)
+        return Engine(self.bilstm("classifier"), meter=self.meter)
 
     @cached_property
     def search(self) -> TrainedSearch:
-        return TrainedSearch(self._bilstm("spans"), self.meter)
+        return TrainedSearch(self.bilstm("spans"), self.meter)
 
     @cached_property
     def reader(self) -> ReaderEngine:
@@ -87,7 +87,7 @@ class Parts:
     def ranker(self) -> Perceptron:
         return self._network("ranker")
 
-    def _bilstm(self, name: str) -> Weights:
+    def bilstm(self, name: str) -> Weights:
         arrays = self._arrays(f"{name}.safetensors")
         if (scale := arrays.pop("embeddings" + SCALE, None)) is not None:
             arrays["embeddings"] = arrays["embeddings"] * scale[:, None]

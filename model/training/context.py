@@ -27,12 +27,15 @@ class ReaderSettings:
     epochs: float = 1
     meanings: str = MINILM
     teacher: Path | None = None
-    unlabelled: Sequence[str] = ()
-    """Texts that the teacher labels for the last round."""
 
 
-def train_reader(rounds: Sequence[Sequence[Labelled]], settings: ReaderSettings, run: Run) -> tuple[Network, Tensor]:
-    """The network, and the basis of its meanings. A round's checkpoint is named for all that led to it."""
+def train_reader(
+    rounds: Sequence[Sequence[Labelled]], unlabelled: Sequence[str], settings: ReaderSettings, run: Run
+) -> tuple[Network, Tensor]:
+    """The network, and the basis of its meanings. A teacher labels `unlabelled` for the last round.
+
+    A round's checkpoint is named for all that led to it.
+    """
     tokenizer = run.checkpoints / "tokenizer.json"
     load_tokenizer(settings.encoder).backend_tokenizer.save(str(tokenizer), pretty=False)
     splitter, meanings = Splitter(tokenizer), Meanings(settings.meanings, run)
@@ -42,7 +45,7 @@ def train_reader(rounds: Sequence[Sequence[Labelled]], settings: ReaderSettings,
     for number, rows in enumerate(rounds, 1):
         last = number == len(rounds)
         epochs = settings.epochs if last else 1
-        history.update(ascii((rows, settings if last else None)).encode())
+        history.update(ascii((rows, (settings, unlabelled) if last else None)).encode())
         name = f"context-{number}-{history.hexdigest()[:8]}"
         if (done := run.checkpoints / f"{name}.done").exists():
             weights, basis = torch.load(done, weights_only=True)
@@ -51,7 +54,7 @@ def train_reader(rounds: Sequence[Sequence[Labelled]], settings: ReaderSettings,
         known = {row.text for earlier in rounds[:-1] for row in earlier} if last else set()
         lessons = build_lessons(rows, splitter, known)
         if last and settings.teacher:
-            lessons += taught_lessons(settings.teacher, settings.unlabelled, splitter, run)
+            lessons += taught_lessons(settings.teacher, unlabelled, splitter, run)
         train_round(network, Round(name, lessons, epochs, last), meanings, basis, run)
         torch.save((network.state_dict(), basis), done.with_suffix(".part"))
         done.with_suffix(".part").replace(done)

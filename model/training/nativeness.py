@@ -40,19 +40,31 @@ class Factored(nn.Module):
     def __init__(self, embeddings: Tensor, rank: int | None, hidden: int) -> None:
         super().__init__()
         self.frozen: Tensor
+        self.earlier: Tensor
         self.register_buffer("frozen", embeddings, persistent=False)
+        self.register_buffer("earlier", torch.zeros(len(embeddings), rank or embeddings.shape[1]), persistent=False)
         self.projection = nn.Linear(embeddings.shape[1], rank, bias=False) if rank else nn.Identity()
         self.classifier = Classifier(torch.empty(0, rank or embeddings.shape[1]), hidden)
 
+    @classmethod
+    def after(cls, classifier: Classifier, embeddings: Tensor) -> "Factored":
+        """One that starts as `classifier`: its projection learns what to add to that one's table."""
+        table = classifier.embeddings
+        network = cls(embeddings, table.shape[1], classifier.lstm.hidden_size)
+        network.earlier.copy_(table)
+        network.classifier.load_state_dict(classifier.state_dict() | {"embeddings": table[:0]})
+        nn.init.zeros_(*network.projection.parameters())
+        return network
+
     def forward(self, ids: Tensor) -> Tensor:
         distinct, places = ids.unique(return_inverse=True)
-        inputs = nn.functional.embedding(places, self.projection(self.frozen[distinct]))
+        inputs = nn.functional.embedding(places, self.earlier[distinct] + self.projection(self.frozen[distinct]))
         return self.classifier.head(self.classifier.lstm(inputs)[0].mean(1))
 
     @torch.no_grad()
     def fold(self) -> Classifier:
         # Rounded as it will be stored, so that calibration sees what users will.
-        table = self.projection(self.frozen).half().float()
+        table = (self.earlier + self.projection(self.frozen)).half().float()
         return Classifier.from_tensors(self.classifier.state_dict() | {"embeddings": table}).to(table.device)
 
 
@@ -67,10 +79,14 @@ def complementary_loss(y: Tensor, native: Tensor) -> Tensor:
     return -torch.where(native, g[:, L2], g[:, NATIVE]).clamp_min(1e-8).log().mean()
 
 
-def train_classifier(corpus: Corpus, embeddings: Tensor, settings: NativenessSettings, run: Run) -> Classifier:
+def train_classifier(
+    corpus: Corpus, embeddings: Tensor, settings: NativenessSettings, run: Run, start: Classifier | None = None
+) -> Classifier:
+    """Afresh, or further from `start`."""
     torch.manual_seed(run.seed)
     rng = np.random.default_rng(run.seed)
-    network = Factored(embeddings, settings.rank, settings.hidden).to(run.device)
+    network = Factored.after(start, embeddings) if start else Factored(embeddings, settings.rank, settings.hidden)
+    network.to(run.device)
     epochs = [corpus.batches(TRAIN, settings.batch_size, rng) for _ in range(int(np.ceil(settings.epochs)))]
     batches = [batch for epoch in epochs for batch in epoch][: max(1, int(settings.epochs * len(epochs[0])))]
     closed = torch.tensor([0, -torch.inf, 0], device=run.device)
@@ -79,7 +95,7 @@ def train_classifier(corpus: Corpus, embeddings: Tensor, settings: NativenessSet
         batch = batches[step]
         with run.autocast():
             y = network(torch.from_numpy(corpus.matrix(batch)).to(run.device))
-        if step < settings.closed_neutral * len(batches):
+        if not start and step < settings.closed_neutral * len(batches):
             y = y + closed
         loss = complementary_loss(y, torch.from_numpy(corpus.native[batch]).to(run.device))
         return loss * len(batch) / settings.batch_size

@@ -15,6 +15,7 @@ from nativelike.model.manifest import Levels, Manifest
 from nativelike.model.ranking.searching import CD_FEATURES
 from nativelike.model.results import Level, Method
 from nativelike.model.scanning.parts import Parts
+from nativelike.model.text.sentences import split_sentences
 from nativelike.model.training import corpus as corpora
 from nativelike.model.training import folder, levels, ranker, report
 from nativelike.model.training.context import ReaderSettings, train_reader
@@ -54,6 +55,10 @@ class Recipe:
     stages: Sequence[str] = STAGES
     base: Path | None = None
     """The model that supplies the glossary and whatever is not trained. By default the shipped one."""
+    further: bool = False
+    """The classifier and the CD scores start from the base's, not afresh."""
+    unlabelled: Sequence[str] = ()
+    """Texts that the glossary labels for the CD scores, and a teacher for the reader."""
     nativeness: NativenessSettings = field(default_factory=NativenessSettings)
     spans: SpanSettings = field(default_factory=SpanSettings)
     reader: ReaderSettings = field(default_factory=ReaderSettings)
@@ -100,27 +105,31 @@ class Training:
 
     def classifier(self) -> Manifest:
         embeddings = pretrained_embeddings(self.recipe.embeddings)
-        classifier = train_classifier(self._corpus, embeddings, self.recipe.nativeness, self.run)
+        start = self._parts().classifier.network if self.recipe.further else None
+        classifier = train_classifier(self._corpus, embeddings, self.recipe.nativeness, self.run, start)
         folder.save_bilstm(self.out / "classifier.safetensors", classifier.state_dict())
         return replace(self._manifest(), figures={"classifier": measure_classifier(classifier, self._corpus)})
 
     def spans(self) -> Manifest:
         recipe, parts = self.recipe, self._parts()
-        sentences, nativeness = gold_sentences(self._graded, recipe.seed), None
+        unlabelled = [window for text in recipe.unlabelled for s in split_sentences(text) for window in s.windows()]
+        nativeness = None
         if recipe.files:
-            if count := recipe.spans.silver:
-                unlabelled, prior = corpora.native_sentences(recipe.files, count), parts.preparer.prior
-                assert prior
-                sentences += silver_sentences(unlabelled, count, prior, self._excluded, recipe.seed)
+            unlabelled += corpora.native_sentences(recipe.files, recipe.spans.silver) if recipe.spans.silver else ()
             nativeness = self._corpus, Topics(self._corpus, pretrained_embeddings(recipe.embeddings), recipe.seed)
-        network = train_spans(sentences, parts.classifier.network, parts.vocabulary, nativeness, recipe.spans, self.run)
+        sentences = gold_sentences(self._graded, recipe.seed)
+        if unlabelled:
+            assert parts.preparer.prior
+            sentences += silver_sentences(unlabelled, parts.preparer.prior, self._excluded, recipe.seed)
+        start = parts.bilstm("spans" if recipe.further else "classifier").tensors()
+        network = train_spans(sentences, start, parts.vocabulary, nativeness, recipe.spans, self.run)
         folder.save_bilstm(self.out / "spans.safetensors", network.tensors())
         return self._manifest({})
 
     def context(self) -> Manifest:
         recipe, parts = self.recipe, self._parts()
         first, *later = *recipe.warm_ups, recipe.labelled
-        network, basis = train_reader([[*first, *recipe.idioms], *later], recipe.reader, self.run)
+        network, basis = train_reader([[*first, *recipe.idioms], *later], recipe.unlabelled, recipe.reader, self.run)
         texts = [entry.meaning for entry in parts.glossary.entries]
         texts += [label.meaning for row in self._graded for label in row.labels]
         table = Meanings(recipe.reader.meanings, self.run).table(texts, basis, parts.vocabulary)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from rich.progress import track
@@ -19,7 +18,7 @@ from nativelike.model.training.survey import shares_of
 
 STRENGTHS = np.array([0, 0.25, 1])
 """Of each grade. A grade 1 expression is not wanted, but it is no mistake either."""
-PLAIN_GOLD, PLAIN_SILVER = 0.4, 0.12
+PLAIN_GOLD, PLAIN_SILVER = 0.4, 0.3
 """Most sentences hold nothing; these shares of them are kept."""
 
 
@@ -44,14 +43,12 @@ def gold_sentences(rows: Sequence[Labelled], seed: int) -> list[Marked]:
     return marked
 
 
-def silver_sentences(
-    sentences: Iterable[Tokens], count: int, prior: Prior, exclude: Collection[int], seed: int
-) -> list[Marked]:
+def silver_sentences(sentences: Iterable[Tokens], prior: Prior, exclude: Collection[int], seed: int) -> list[Marked]:
     rng = np.random.default_rng(seed)
-    unseen = (s for s in sentences if fingerprint(filter(is_word, s.tokens)) not in exclude)
+    unseen = [s for s in sentences if fingerprint(filter(is_word, s.tokens)) not in exclude]
     marked = []
-    for done in track(range(0, count, 1000), "Labelling with the glossary"):
-        batch = [Passage((s.tokens,), s.cased, s.cased) for s in islice(unseen, min(1000, count - done))]
+    for done in track(range(0, len(unseen), 1000), "Labelling with the glossary"):
+        batch = [Passage((s.tokens,), s.cased, s.cased) for s in unseen[done : done + 1000]]
         for passage, judged in zip(batch, prior.judge(batch), strict=True):
             spans = [(j.matched.span, float(STRENGTHS @ j.probabilities)) for j in judged if j.hard > 0.05]
             spans = without_overlap(sorted(spans, key=lambda span: -span[1]), lambda span: span[0])

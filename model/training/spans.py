@@ -8,7 +8,7 @@ rounds run the full search first, and train on what it finds.
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -50,16 +50,19 @@ class SpanSettings:
 
 
 class SpanNetwork(nn.Module):
-    def __init__(self, classifier: Classifier) -> None:
+    def __init__(self, start: Mapping[str, Tensor]) -> None:
+        """From a classifier's tensors, or from those of trained CD scores, which include the hint head."""
         super().__init__()
-        self.classifier = Classifier.from_tensors({k: v.clone() for k, v in classifier.state_dict().items()})
+        self.classifier = Classifier.from_tensors({name: tensor.clone() for name, tensor in start.items()})
         # Unlike the paper's, this table learns: much of what makes a word hard is the word itself.
         table = self.classifier.embeddings
         del self.classifier.embeddings
         self.classifier.embeddings = nn.Parameter(table)
-        width = classifier.inner.in_features
+        width = self.classifier.inner.in_features
         self.hint, self.topic = nn.Linear(width, 1), nn.Linear(width, TOPICS)
         nn.init.constant_(self.hint.bias, -3)
+        if "hint.weight" in start:
+            self.hint.load_state_dict({name: start[f"hint.{name}"] for name in ("weight", "bias")})
         self.requires_grad_(True)
 
     def states(self, ids: Tensor, run: Run) -> Tensor:
@@ -73,7 +76,7 @@ class SpanNetwork(nn.Module):
 
 def train_spans(
     sentences: Sequence[Marked],
-    classifier: Classifier,
+    start: Mapping[str, Tensor],
     vocabulary: Vocabulary,
     nativeness: tuple[Corpus, Topics] | None,
     settings: SpanSettings,
@@ -81,7 +84,7 @@ def train_spans(
 ) -> SpanNetwork:
     """Without a corpus there is no nativeness loss and no topic head."""
     torch.manual_seed(run.seed)
-    network = SpanNetwork(classifier).to(run.device)
+    network = SpanNetwork(start).to(run.device)
     plain = nativeness[0].batches(TRAIN, BATCH // 2, np.random.default_rng(run.seed)) if nativeness else []
 
     def phase(name: str, sentences: Sequence[Marked], epochs: float, rate: float, *, exact: bool) -> None:

@@ -37,19 +37,20 @@ def train(
     exclude: Annotated[list[Path] | None, typer.Option(help="Labelled test sentences to keep out.")] = None,
     stage: Annotated[list[Stage] | None, typer.Option(help="Train only this. Default: all the data allows.")] = None,
     base: Annotated[Path | None, typer.Option(help="Supplies the rest. Default: the shipped model.")] = None,
+    further: Annotated[bool, typer.Option("--further", help="Go on from the base's classifier and CD scores.")] = False,
     paper: Annotated[bool, typer.Option("--paper", help="The paper's classifier settings; slower.")] = False,
     epochs: Annotated[float | None, typer.Option(min=0.001, help="Of the classifier. Default: 1, or 3.")] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="Of the classifier. Default: 256, or 1024.")] = None,
     neutral_share: Annotated[float, typer.Option(min=0, max=1, help="Of sentences, after calibration.")] = 0.82,
     span_epochs: Annotated[float, typer.Option(min=0.001, help="With true CD; 8 times as many come first.")] = 0.375,
-    silver: Annotated[int, typer.Option(min=0, help="Unlabelled sentences for the CD scores.")] = 0,
+    silver: Annotated[int, typer.Option(min=0, help="Sentences of the corpus for the CD scores.")] = 0,
     context_epochs: Annotated[float, typer.Option(min=0.001, help="Of the reader, over --labels.")] = 1,
     embeddings: Annotated[str | None, typer.Option(help="Model name or folder. Default: BERT, uncased.")] = None,
     encoder: Annotated[str | None, typer.Option(help="Model name or folder. Default: RoBERTa base.")] = None,
     layers: Annotated[int | None, typer.Option(min=1, help="Of the encoder. Default: 10, or all of --encoder.")] = None,
     meanings: Annotated[str | None, typer.Option(help="A sentence encoder. Default: MiniLM-L6.")] = None,
     teacher: Annotated[Path | None, typer.Option(help="A model folder to distil, on --unlabelled.")] = None,
-    unlabelled: Annotated[Path | None, typer.Option(help="JSON Lines with a text field, for --teacher.")] = None,
+    unlabelled: Annotated[Path | None, typer.Option(help="JSON Lines of texts, for --teacher or the spans.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
     device: options.Device = None,
 ) -> None:
@@ -60,8 +61,8 @@ def train(
     options.check_files([str(path) for path in (*(native or ()), *(l2 or ()))])
     if not (native or l2 or corpus or labels):
         raise NativelikeError("nothing to train on: give --native and --l2, --corpus, or --labels")
-    if bool(teacher) != bool(unlabelled):
-        raise NativelikeError("--teacher and --unlabelled go together")
+    if teacher and not unlabelled:
+        raise NativelikeError("--teacher needs --unlabelled, the texts that it is to label")
     faults = Faults()
 
     def read(reader: Callable[[Path], tuple[list[T], list[str]]], *paths: Path | None) -> list[T]:
@@ -93,6 +94,8 @@ def train(
         exclude=[row.text for row in excluded],
         stages=[each.value for each in stage or possible],
         base=base,
+        further=further,
+        unlabelled=texts,
         nativeness=replace(
             settings,
             epochs=epochs or settings.epochs,
@@ -107,7 +110,6 @@ def train(
             # Someone who names a local folder may have no network.
             meanings or (encoder if encoder and Path(encoder).is_dir() else usual.meanings),
             teacher,
-            texts,
         ),
         embeddings=embeddings or BERT,
         seed=seed,
