@@ -22,13 +22,14 @@ FAST_INT16 = "+avx2" in _FEATURES
 """`add_products` outruns float32."""
 FAST_INT8 = ("+avx512vnni" if LANES == 16 else "+avxvnni") in _FEATURES
 """`add_quads` exists."""
+HAS_AMX = LANES == 16 and "+amx-int8" in _FEATURES
 STRIP = 4 if LANES == 16 else 2
 """The registers in a strip. Six strips of sums, one of weights and an input fit the processor's registers."""
 _REGISTER = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 _SHARED = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("simd.py", "int16.py", "int8.py"))
 _SOURCE = hashlib.sha256(_SHARED).hexdigest()[:8]
-_intrinsic: Callable[..., Any] = intrinsic
+instruction: Callable[..., Any] = intrinsic
 """Numba's own annotation makes the result impossible to call."""
 
 
@@ -77,7 +78,7 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     return value if kind == VECTOR else _broadcast(builder, context.cast(builder, value, kind, types.float32))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind, places = signature.args[:2]
     index = [
         context.cast(builder, value, place, types.intp)
@@ -93,44 +94,44 @@ def _held(array: Any, index: Any) -> Any:
     return kinds.get(array.dtype) if array.layout == "C" and array.ndim == len(index) else None
 
 
-@_intrinsic
+@instruction
 def splat(typing: Any, number: Any) -> Any:
     """The number in every lane."""
     return VECTOR(number), lambda context, builder, _, args: _widen(context, builder, args[0], number)
 
 
-@_intrinsic
+@instruction
 def load(typing: Any, array: Any, index: Any) -> Any:
     """LANES numbers, from `array[index]` on."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4)
+        return builder.load(address(context, builder, signature, args), align=4)
 
     return (kind(array, index), emit) if (kind := _held(array, index)) is not None else None
 
 
-@_intrinsic
+@instruction
 def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args), align=4)
+        builder.store(args[2], address(context, builder, signature, args), align=4)
 
     return (types.void(array, index, value), emit) if _held(array, index) == value else None
 
 
-@_intrinsic
+@instruction
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start to bring `array[index]` into the second-level cache. It may be out of bounds."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address, word = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        first, word = builder.bitcast(address(context, builder, signature, args), cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [first.type, word, word, word])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, word(0), word(2), word(1)])
+        builder.call(function, [first, word(0), word(2), word(1)])
 
     return types.void(array, index), emit
 
 
-@_intrinsic
+@instruction
 def clamp(typing: Any, value: Any, limit: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         high = _widen(context, builder, args[1], limit)
@@ -141,7 +142,7 @@ def clamp(typing: Any, value: Any, limit: Any) -> Any:
     return VECTOR(VECTOR, limit), emit
 
 
-@_intrinsic
+@instruction
 def maximum(typing: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args), *args)
@@ -159,14 +160,14 @@ def _across(operation: Callable[[Any, Any, Any], Any]) -> Any:
             value = operation(builder, value, other)
         return builder.extract_element(value, ir.IntType(32)(0))
 
-    return _intrinsic(lambda typing, vector: (types.float32(VECTOR), emit))
+    return instruction(lambda typing, vector: (types.float32(VECTOR), emit))
 
 
 greatest = _across(lambda builder, *pair: builder.select(builder.fcmp_ordered(">", *pair), *pair))
 total = _across(lambda builder, *pair: builder.fadd(*pair))
 
 
-@_intrinsic
+@instruction
 def above(typing: Any, value: Any, limit: Any) -> Any:
     """A bit for each lane that exceeds the limit."""
 
@@ -177,18 +178,18 @@ def above(typing: Any, value: Any, limit: Any) -> Any:
     return types.int64(VECTOR, limit), emit
 
 
-@_intrinsic
+@instruction
 def count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-@_intrinsic
+@instruction
 def no_sums(typing: Any) -> Any:
     """Integer zeros."""
     return INTEGERS(), lambda *_: _INTEGERS(None)
 
 
-@_intrinsic
+@instruction
 def add_products(typing: Any, sums: Any, pair: Any, pairs: Any) -> Any:
     """Read every int32 as two int16, and add the dot product of `pair` with each lane of `pairs` to `sums`.
 
@@ -205,7 +206,7 @@ def add_products(typing: Any, sums: Any, pair: Any, pairs: Any) -> Any:
     return INTEGERS(INTEGERS, types.int32, INTEGERS), emit
 
 
-@_intrinsic
+@instruction
 def last_bytes(typing: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
     """In each lane, a quad of the least significant bytes of four floats."""
 
@@ -219,20 +220,20 @@ def last_bytes(typing: Any, first: Any, second: Any, third: Any, fourth: Any) ->
     return INTEGERS(VECTOR, VECTOR, VECTOR, VECTOR), emit
 
 
-@_intrinsic
+@instruction
 def empty_strip(typing: Any) -> Any:
     """STRIP registers of integer zeros."""
     return _STRIP(), lambda _, builder, *__: cgutils.pack_array(builder, [_INTEGERS(None)] * STRIP)
 
 
-@_intrinsic
+@instruction
 def add_quads(typing: Any, sums: Any, quad: Any, array: Any, index: Any) -> Any:
     """Add to a strip the dot product of `quad`, as four int8, with each int32 from `array[index]` on, as four uint8."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = ir.FunctionType(_INTEGERS, [_INTEGERS] * 3)
         dot = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.avx512.vpdpbusd.{32 * LANES}")
-        first, signed = _address(context, builder, types.void(array, index), args[2:]), _broadcast(builder, args[1])
+        first, signed = address(context, builder, types.void(array, index), args[2:]), _broadcast(builder, args[1])
         added = [
             builder.call(dot, [own, builder.load(cgutils.gep(builder, first, n), align=4), signed])
             for n, own in enumerate(cgutils.unpack_tuple(builder, args[0]))
@@ -242,7 +243,7 @@ def add_quads(typing: Any, sums: Any, quad: Any, array: Any, index: Any) -> Any:
     return (_STRIP(_STRIP, types.int32, array, index), emit) if _held(array, index) == INTEGERS else None
 
 
-@_intrinsic
+@instruction
 def carry(typing: Any, sums: Any, number: Any) -> Any:
     """A strip times 256, plus an integer. Like all sums here, it wraps round."""
 
@@ -253,7 +254,7 @@ def carry(typing: Any, sums: Any, number: Any) -> Any:
     return _STRIP(_STRIP, types.int32), emit
 
 
-@_intrinsic
+@instruction
 def to_floats(typing: Any, integers: Any) -> Any:
     return VECTOR(INTEGERS), lambda context, builder, _, args: builder.sitofp(args[0], _REGISTER)
 

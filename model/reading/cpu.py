@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nativelike.model.compute import int8, int16
+from nativelike.model.compute import amx, int8, int16
 from nativelike.model.compute.aligned import empty, round_up, zeros
 from nativelike.model.compute.simd import FAST_INT8, LANES
 from nativelike.model.compute.threads import equal_parts, on_threads
@@ -13,17 +13,18 @@ from nativelike.model.reading.stored import SCALE, Stored
 PIECES_PER_PART = 144
 """Enough to reuse each panel of weights, few enough to stay in the second-level cache."""
 WIDE = {"query_key_value": 20, "mix": 10, "up": 20, "down": 32}
-"""For each product in int8, the quads of a row that get high bytes."""
+"""For each product with VNNI, the quads of a row that get high bytes."""
 LEAST_GELU = -0.171
 
 
 class CpuReader(LightReader):
-    """Products are in int8 where the weights are stored so and the processor has VNNI."""
+    """Products are in int8 where the weights are stored so and the processor has VNNI or AMX."""
 
     def __init__(self, stored: Stored) -> None:
         super().__init__(stored)
-        narrow = self._in_int8("encoder.layers.0.up")
-        self.name = f"Numba, {4 * LANES} int8 lanes" if narrow else f"Numba, {2 * LANES} int16 lanes"
+        self.name = f"Numba, {2 * LANES} int16 lanes"
+        if self._in_int8("encoder.layers.0.up"):
+            self.name = "Numba, int8 tiles" if amx.is_usable() else f"Numba, {4 * LANES} int8 lanes"
 
     def layers(self, x: np.ndarray, bounds: np.ndarray, numbers: range) -> np.ndarray:
         cuts = (bounds[part.start : part.stop + 1] for part in equal_parts(np.diff(bounds) / PIECES_PER_PART))
@@ -35,6 +36,8 @@ class CpuReader(LightReader):
         if not (kind in WIDE and self._in_int8(name)):
             return int16.Linear(self._stored.floats(f"{name}.weight"), bias)
         scale = self._stored.arrays[f"{name}.weight{SCALE}"]
+        if amx.is_usable():
+            return amx.Linear(weight, scale, bias)
         return int8.Linear(weight, scale, bias, WIDE[kind], LEAST_GELU if kind == "down" else None)
 
     def _in_int8(self, name: str) -> bool:

@@ -50,7 +50,7 @@ def test_the_arithmetic_limit_counts_the_products_that_a_method_needs(detector):
     assert plain == 2 * 6 * 4 * hidden**2
     shape = parts.reader.shape
     matrices = [own for name, own in parts.reader.stored.arrays.items() if ".layers.0." in name and own.ndim == 2]
-    layer = 7 * sum(own.size for own in matrices) / (2 if "int8" in parts.reader.path else 1)
+    layer = 7 * sum(own.size for own in matrices) / limits.times_int16(parts.reader.path)
     for gate, layers in (None, shape.layers), (lambda *_: False, shape.exits[0]):
         assert limits.least_seconds(detector, lambda g=gate: parts.reader.read([[5] * 7], g), peaks) == layers * layer
 

@@ -76,8 +76,12 @@ def least_seconds(detector: Detector, work: Callable[[], object], peaks: Peaks) 
     encoder = sum(layers_of_pieces) * (4 * shape.width + 2 * shape.inner) * shape.width
     searches = (call.args for call in paper_scores.call_args_list + scores.call_args_list)
     searching = sum(search_seconds(sentences, spans, hidden, peaks) for sentences, spans in searches)
-    # An instruction multiplies twice as many numbers in int8 as in int16.
-    return plain / peaks.plain + encoder / peaks.rounded / (2 if "int8" in reader.path else 1) + searching
+    return plain / peaks.plain + encoder / peaks.rounded / times_int16(reader.path) + searching
+
+
+def times_int16(path: str) -> int:
+    """The multiply-adds that a reader's path can do in the time of one in int16."""
+    return 8 if "int8 tiles" in path else 2 if "int8" in path else 1
 
 
 def measure_peaks(device: torch.device) -> Peaks:

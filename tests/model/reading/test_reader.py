@@ -8,7 +8,7 @@ import pytest
 import torch
 from llvmlite import binding
 
-from nativelike.model.compute import int8, int16, simd
+from nativelike.model.compute import amx, int8, int16, simd
 from nativelike.model.compute.device import Device
 from nativelike.model.reading import MOST_PIECES, OUTPUTS, cpu
 from nativelike.model.reading import engine as engines
@@ -21,6 +21,7 @@ from nativelike.model.reading.stored import Stored, rounded
 WORDS = 50
 needs_int16 = pytest.mark.skipif(not simd.FAST_INT16, reason="the engine uses int16 only with AVX2")
 needs_int8 = pytest.mark.skipif(not simd.FAST_INT8, reason="int8 needs VNNI")
+needs_amx = pytest.mark.skipif(not amx.is_usable(), reason="no AMX")
 needs_avx_vnni = pytest.mark.skipif(not binding.get_host_cpu_features().get("avxvnni"), reason="no AVX-VNNI")
 
 
@@ -107,6 +108,36 @@ def test_the_largest_possible_sums_of_bytes_do_not_overflow(floor):
     spikes = np.where(np.arange(4096) % 1024 < int8.MOST_WIDE, 250, 1)
     x = np.vstack([np.ones(4096), -np.ones(4096), spikes, 1e6 * np.eye(1, 4096), np.zeros(4096)])
     assert int8_product(x, weight, 1024, floor) == pytest.approx(x @ weight.T, rel=0.01)
+
+
+@needs_amx
+@pytest.mark.parametrize(("rows", "inputs"), [(0, 64), (1, 64), (16, 768), (37, 3072)])
+def test_tiles_keep_fifteen_bits_of_each_input(rows, inputs):
+    random = np.random.default_rng(rows)
+    x, weight = random.normal(size=(rows, inputs)), random.integers(-127, 128, (96, inputs), np.int8)
+    x = (x * 10.0 ** random.integers(-6, 6, (rows, 1))).astype(np.float32)
+    scale = random.uniform(0.5, 2, 96)
+    found = amx.Linear(weight, scale, np.zeros(96))(x) / scale
+    assert found.shape == (rows, 96)
+    assert (np.abs(found - x @ weight.T).max(1) < 2e-4 * np.abs(x).max(1) * np.linalg.norm(weight[0] * 1.0)).all()
+
+
+@needs_amx
+def test_the_largest_possible_sums_of_tiles_do_not_overflow():
+    weight, ones = np.repeat(np.array([[127], [-127]] * 16, np.int8), 4096, 1), np.ones(32)
+    x = np.vstack([np.ones(4096), -np.ones(4096), 1e6 * np.eye(1, 4096), np.zeros(4096)]).astype(np.float32)
+    assert amx.Linear(weight, ones, ones)(x) == pytest.approx(x @ weight.T + 1, rel=1e-4)
+
+
+@needs_amx
+def test_a_process_that_is_refused_the_tiles_reads_alike_with_vnni(monkeypatch):
+    stored, batch = random_reader(512, 512, 8, 1), random_passages([3, 40])
+    tiled = cpu.CpuReader(stored)
+    expected = np.concatenate(tiled.read(batch))
+    monkeypatch.setattr(amx, "is_usable", lambda: False)
+    plain = cpu.CpuReader(stored)
+    assert (tiled.name, plain.name) == ("Numba, int8 tiles", "Numba, 64 int8 lanes")
+    assert np.concatenate(plain.read(batch)) == pytest.approx(expected, abs=0.06)
 
 
 def test_gelu_is_the_exact_one_to_within_rounding():
