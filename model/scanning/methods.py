@@ -10,10 +10,11 @@ from nativelike.model.compute.device import is_out_of_memory
 from nativelike.model.compute.timing import Stopwatch
 from nativelike.model.ranking.candidates import Prepared
 from nativelike.model.ranking.ranker import rank, to_finding
-from nativelike.model.ranking.searching import CD_FEATURES, Searching
+from nativelike.model.ranking.searching import Searching
 from nativelike.model.results import Method
 from nativelike.model.scanning.parts import Parts
 from nativelike.model.scanning.windows import Found, Window, Words
+from nativelike.model.text.names import named_places
 from nativelike.model.text.passages import Passage
 
 Answers = tuple[dict[Passage, Found], dict[Words, np.ndarray]]
@@ -58,18 +59,25 @@ def _find(
             Found([replace(f, start=f.start + at, end=f.end + at) for at, words in p.located() for f in of[words]])
             for p in passages
         ]
+        if method is Method.CD:
+            found = list(map(_without_names, passages, found))
     return dict(zip(passages, found, strict=True)), dict(zip(sentences, y, strict=False))
+
+
+def _without_names(passage: Passage, found: Found) -> Found:
+    """The BiLSTM reads lower case, so to it a name is just a rare word."""
+    named = named_places(passage, shortest=1) if found.findings else set()
+    return Found([finding for finding in found.findings if named.isdisjoint(range(finding.start, finding.end))])
 
 
 def _default(parts: Parts, batch: Sequence[Prepared], watch: Stopwatch, *, thorough: bool) -> list[Found]:
     """The CD search runs only for a ranker that weighs it. Otherwise it just scores what is found."""
     searching = Searching(batch, parts.vocabulary, parts.search)
-    weighs_cd = not set(CD_FEATURES).isdisjoint(parts.ranker.names)
     with watch("cd"):
-        offers = searching.offers() if weighs_cd else [[] for _ in batch]
+        offers = searching.offers() if parts.weighs_cd else [[] for _ in batch]
     with watch("context"):
         candidates, sensitive = parts.context.candidates(batch, offers, thorough=thorough)
-    if weighs_cd:
+    if parts.weighs_cd:
         with watch("cd"):
             searching.describe(candidates, parts.classifier)
     with watch("ranker"):

@@ -17,6 +17,7 @@ from nativelike.model.ranking.excerpts import Excerpts, with_bare_states
 from nativelike.model.ranking.meanings import MeaningVectors
 from nativelike.model.ranking.perceptron import Perceptron
 from nativelike.model.ranking.prior import Prior
+from nativelike.model.ranking.searching import CD_FEATURES
 from nativelike.model.ranking.senses import SenseChooser
 from nativelike.model.ranking.tagging import Gatherer, Tagging
 from nativelike.model.reading.engine import ReaderEngine
@@ -86,6 +87,11 @@ class Parts:
     @cached_property
     def ranker(self) -> Perceptron:
         return self._network("ranker")
+
+    @property
+    def weighs_cd(self) -> bool:
+        """The ranker takes the CD search and the classifier into account."""
+        return not set(CD_FEATURES).isdisjoint(self.ranker.names)
 
     def bilstm(self, name: str) -> Weights:
         arrays = self._arrays(f"{name}.safetensors")

@@ -83,6 +83,8 @@ def train(recipe: Recipe, out: Path, device: str = "auto", jobs: int = 1) -> Map
         if wanted and not (done := out / "checkpoints" / f"{stage}.finished").exists():
             getattr(training, stage)().write()
             done.touch()
+    if any(row.held_out and row.labels for row in recipe.labelled):
+        training.searches().write()
     return Manifest.read(out).figures
 
 
@@ -108,7 +110,7 @@ class Training:
         start = self._parts().classifier.network if self.recipe.further else None
         classifier = train_classifier(self._corpus, embeddings, self.recipe.nativeness, self.run, start)
         folder.save_bilstm(self.out / "classifier.safetensors", classifier.state_dict())
-        return replace(self._manifest(), figures={"classifier": measure_classifier(classifier, self._corpus)})
+        return self._after_bilstm({"classifier": measure_classifier(classifier, self._corpus)})
 
     def spans(self) -> Manifest:
         recipe, parts = self.recipe, self._parts()
@@ -124,7 +126,7 @@ class Training:
         start = parts.bilstm("spans" if recipe.further else "classifier").tensors()
         network = train_spans(sentences, start, parts.vocabulary, nativeness, recipe.spans, self.run)
         folder.save_bilstm(self.out / "spans.safetensors", network.tensors())
-        return self._manifest({})
+        return self._after_bilstm({})
 
     def context(self) -> Manifest:
         recipe, parts = self.recipe, self._parts()
@@ -154,22 +156,33 @@ class Training:
             arrays |= network.arrays(name)
         folder.save_arrays(self.out / "ranker.safetensors", arrays)
 
-        searched = report.searched(held_out.examples, parts, Method.CD)
-        cd_levels = levels.choose_cd_levels(searched)
-        figures["cd"] = report.figures_at(searched, parts.glossary, cd_levels)
-        paper = report.searched(held_out.examples, parts, Method.PAPER)
-        figures["paper"] = report.figures_at(paper, parts.glossary, Levels(0, 0))
         features = {name: network.names for name, network in networks.items()}
-        manifest = replace(self._manifest({"held_out": figures}), levels=chosen, cd_levels=cd_levels, features=features)
+        manifest = replace(self._manifest({"held_out": figures}), levels=chosen, features=features)
         tested = [row for row in self.recipe.idioms if row.fold == IDIOM_TEST_FOLD]
         uses = report.idiom_figures(Detector(manifest, self.run.device), tested)
         return replace(manifest, figures={**manifest.figures, "idiom_uses": uses})
+
+    def searches(self) -> Manifest:
+        """The levels of the trained search, and its figures and those of the paper's rule, whatever was trained."""
+        parts, rows = self._parts(), [row for row in self._graded if row.held_out]
+        cd, paper = (report.searched(rows, parts, method) for method in (Method.CD, Method.PAPER))
+        chosen = levels.choose_cd_levels(cd)
+        figures = {
+            "cd": report.figures_at(cd, parts.glossary, chosen),
+            "paper": report.figures_at(paper, parts.glossary, Levels(0, 0)),
+        }
+        return replace(parts.manifest, cd_levels=chosen, figures={**parts.manifest.figures, "searches": figures})
 
     def _manifest(self, figures: Mapping[str, Any] | None = None) -> Manifest:
         """Given `figures`, they replace all but the classifier's."""
         manifest = Manifest.read(self.out)
         kept = {"classifier": manifest.figures.get("classifier")}
         return manifest if figures is None else replace(manifest, figures={**kept, **figures})
+
+    def _after_bilstm(self, figures: Mapping[str, Any]) -> Manifest:
+        """The ranker's figures still hold, unless it weighs what the BiLSTMs say."""
+        manifest = self._manifest({} if self._parts().weighs_cd else None)
+        return replace(manifest, figures={**manifest.figures, **figures})
 
     def _parts(self) -> Parts:
         """The model as it stands now."""

@@ -15,8 +15,8 @@ from nativelike.model.scanning.flagging import to_flags
 from nativelike.model.scanning.methods import find
 from nativelike.model.scanning.parts import Parts
 from nativelike.model.scanning.windows import Finding, Found
-from nativelike.model.text.passages import Passage
-from nativelike.model.text.sentences import Tokens
+from nativelike.model.text.passages import Passage, to_passages
+from nativelike.model.text.sentences import Tokens, split_sentences
 from nativelike.model.training.evaluation import measure, overlaps
 from nativelike.model.training.labels import Labelled
 from nativelike.model.training.levels import Scored
@@ -38,11 +38,13 @@ def figures_at(scored: Scored, glossary: Glossary, levels: Levels, level: Level 
     return measure((row.labels, to_flags(row.text, own, glossary, levels, level, None)) for row, own in by_row.values())
 
 
-def searched(examples: Sequence[Example], parts: Parts, method: Method) -> Scored:
+def searched(rows: Sequence[Labelled], parts: Parts, method: Method) -> Scored:
     """What the paper's rule or the trained search finds on its own, in some of the texts."""
-    examples = [example for example in examples if example.row.literal is None]
-    stride = -(-len(examples) // MOST_SEARCHED)
-    examples = [example for example in examples if len(example.row.text) % stride == 0]
+    examples = [
+        Example(row, passage, tokens, (), 0)
+        for row in rows[:: -(-len(rows) // MOST_SEARCHED)]
+        for passage, tokens in to_passages(row.text, split_sentences(row.text))
+    ]
     found: dict[Passage, Found] = {}
     for first in track(range(0, len(examples), 256), "Searching held-out texts"):
         batch = [Prepared(example.passage) for example in examples[first : first + 256]]

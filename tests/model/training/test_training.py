@@ -15,6 +15,7 @@ from nativelike.model.training.corpus import CorpusFile, build_corpus, fingerpri
 from nativelike.model.training.labels import read_labelled
 from nativelike.model.training.nativeness import PAPER, Factored, beats_chance, complementary_loss
 from nativelike.model.training.recipe import Recipe, train
+from nativelike.model.training.spans import SpanSettings
 from nativelike.model.training.teacher import taught_lessons
 from tests.model.format1.test_released_folder import FOLDER
 
@@ -81,6 +82,21 @@ def test_a_user_can_train_every_stage_on_their_own_data(cli, data, tmp_path):
     assert "other data or settings" in cli.run(*command, "--seed", 1).stderr
 
 
+def test_the_cd_scores_go_on_from_the_base_and_get_levels_of_their_own(data, tmp_path):
+    texts = [f"we need a ballpark figure for the {word} next year" for word in FILLER]
+    labelled, still = read_labelled(data / "labels.jsonl")[0], SpanSettings(0.001, 0.001)
+    recipe = Recipe(labelled=labelled, stages=["spans"], base=FOLDER, further=True, unlabelled=texts, spans=still)
+    figures = train(recipe, tmp_path)
+    old, new = (Detector.load(folder).parts for folder in (FOLDER, tmp_path))
+    assert {name for name, own in old.manifest.hashes.items() if own != new.manifest.hashes[name]} == {
+        "spans.safetensors"
+    }
+    for name in ("hint.weight", "inner.weight"):
+        assert new.bilstm("spans").arrays[name] == pytest.approx(old.bilstm("spans").arrays[name], abs=0.005)
+    assert new.manifest.cd_levels != old.manifest.cd_levels
+    assert set(figures["searches"]) == {"cd", "paper"}
+
+
 def test_the_ranker_alone_can_be_trained_on_a_released_folder(data, tmp_path):
     train(Recipe(labelled=read_labelled(data / "labels.jsonl")[0], stages=["ranker"], base=FOLDER), tmp_path)
     old, new = Manifest.read(FOLDER).hashes, Manifest.read(tmp_path).hashes
@@ -137,6 +153,12 @@ def test_the_loss_is_the_papers():
 def test_folding_the_projection_keeps_the_output(rank):
     network, ids = Factored(torch.randn(50, 16), rank, 6), torch.tensor([[1, 2, 3, 2]])
     torch.testing.assert_close(network.fold()(ids.tolist()), network(ids), atol=1e-3, rtol=0)
+
+
+def test_a_classifier_that_is_trained_further_starts_as_it_was():
+    embeddings, ids = torch.randn(50, 16), torch.tensor([[1, 2, 3, 2]])
+    earlier = Factored(embeddings, 8, 6).fold()
+    torch.testing.assert_close(Factored.after(earlier, embeddings)(ids), earlier(ids.tolist()), atol=1e-3, rtol=0)
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
