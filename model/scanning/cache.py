@@ -9,7 +9,7 @@ from typing import Protocol
 from nativelike.model.scanning.windows import Finding, Found
 from nativelike.model.text.passages import Passage
 
-FORMAT = 3
+FORMAT = 4
 """Part of every key. Raise it when findings change for the same model files, so that old values go unused."""
 
 

@@ -9,8 +9,12 @@ LONGEST_ACRONYM = 5
 _APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 
 
+def straighten(text: str) -> str:
+    return _APOSTROPHE.sub("'", text)
+
+
 def fold(text: str) -> str:
-    return _APOSTROPHE.sub("'", text.lower())
+    return straighten(text.lower())
 
 
 def fold_wording(wording: str) -> str:

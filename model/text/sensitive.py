@@ -2,6 +2,8 @@
 
 import re
 
+from nativelike.model.text.folding import straighten
+
 _SENSITIVE = re.compile(
     r"""\b(?:
       suicid\w* | self[\s-]?(?:harm|injur|mutilat)\w* | unaliv\w* | kms | kys | overdos\w* | euthan\w*
@@ -27,4 +29,4 @@ _SENSITIVE = re.compile(
 
 
 def has_sensitive_phrase(text: str) -> bool:
-    return _SENSITIVE.search(text.replace("’", "'")) is not None
+    return _SENSITIVE.search(straighten(text)) is not None

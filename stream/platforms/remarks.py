@@ -2,6 +2,8 @@
 
 import re
 
+from nativelike.model.text.folding import fold
+
 _OPINION = (
     r"thanks?|thx|thanx|ty|tysm|tyvm|ta|cheers|kudos|appreciated?|bless|love|hate|sorry"
     r"|good|bad|great|nice|best|worst|cool|awesome|amazing|brilliant|excellent|perfect|helpful|useful|useless|stupid"
@@ -22,7 +24,7 @@ _REQUEST = re.compile(
 
 def is_remark(text: str) -> bool:
     """Whether words, less the bot's name, only thank or judge it."""
-    text = text.lower().replace("’", "'")
+    text = fold(text)
     if _REQUEST.search(text):
         return False
     words = [word for word in _WORD.findall(text) if not re.fullmatch(_FILLER, word)]

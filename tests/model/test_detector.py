@@ -65,6 +65,12 @@ def test_hidden_and_foreign_text_is_not_flagged(detector, text, method):
     assert flagged(detector, text, method=method) == []
 
 
+def test_the_trained_search_takes_no_name_for_an_expression(detector):
+    text = "We were all {} when we heard."
+    assert flagged(detector, text.format("gobsmacked"), method="cd") == ["gobsmacked"]
+    assert flagged(detector, text.format("Gobsmacked"), method="cd") == []
+
+
 def test_shouting_and_curly_apostrophes_change_no_flag(detector):
     text = "It's only a stone's throw from here."
     results = detector.scan([text, text.upper(), text.replace("'", "’")])

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from nativelike.model.text.folding import fold
 from nativelike.stream.platforms.commands import Button
 from nativelike.stream.platforms.paging import Message, Row
 from nativelike.workers.answers.language import translatable, translator
@@ -55,7 +56,7 @@ class Wording:
     def row(self, gloss: Gloss) -> Row:
         words, form, made = " ".join(gloss.words.split()), gloss.form, gloss.generated
         lead = words if len(words) <= LONGEST_WORDS else words[:LONGEST_WORDS] + "…"
-        lead += f" ({form})" * (form.lower() != words.lower().replace("’", "'") and bool(gloss.meaning))
+        lead += f" ({form})" * (fold(form) != fold(words) and bool(gloss.meaning))
         lines = []
         for number, sense in enumerate(gloss.senses):
             template = self.say("or: {meaning}") if number else self.say(MAY_MEAN) if gloss.unsure else "{meaning}"

@@ -66,6 +66,7 @@ def test_an_insult_is_left_out_and_its_neighbours_kept():
         "My mum passed in March.",
         "RIP, old friend",
         "I don’t want to be alive",
+        "I don´t want to be alive",
         "he took his own life",
         "been self-harming again",
         "SuicideWatch",
