@@ -20,7 +20,8 @@ RUN case "$VARIANT" in \
     && python3 -m venv /opt/nativelike \
     && pip install --constraint constraints.txt --no-deps ${index:+--index-url "$index"} torch \
     && python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
-e = p["optional-dependencies"]; print(*p["dependencies"], *e["discord"], *e["slack"], sep="\n")' > requirements.txt \
+e = p["optional-dependencies"]; print(*p["dependencies"], *e["discord"], *e["slack"], *e["matrix"], sep="\n")' \
+        > requirements.txt \
     && pip install --constraint constraints.txt --requirement requirements.txt
 COPY . .
 # Apart from its libraries, so that a new release is a small layer to push and pull.

@@ -82,6 +82,7 @@ services:
   ingest-reddit: {<<: *worker, profiles: [reddit], command: [ingest, reddit]}
   ingest-discord: {<<: *worker, profiles: [discord], command: [ingest, discord]}
   ingest-slack: {<<: *worker, profiles: [slack], command: [ingest, slack]}
+  ingest-matrix: {<<: *worker, profiles: [matrix], command: [ingest, matrix]}
 
   ingest-kafka:
     <<: *worker

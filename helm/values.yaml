@@ -7,7 +7,7 @@ image:
   pullSecrets: []
 
 # Any setting of docs/settings.md that is not a secret. A source gets a Deployment once it has something to read:
-# reddit_subreddits, kafka_topics, discord_channels or slack_channels.
+# reddit_subreddits, kafka_topics, discord_channels, slack_channels or matrix_rooms.
 settings:
   threads: 1
 

@@ -56,12 +56,12 @@ class Comment:
     """Unique within its community, and opaque."""
     text: str = ""
     community: str = ""
-    """Whose settings and glossary apply: a subreddit, `discord:<server>` or `slack:<team>`. It is normalised.
+    """Whose settings and glossary apply: a subreddit, or one such as `discord:<server>`. It is normalised.
 
     A comment that names none is DEFAULT_COMMUNITY's. For a deletion that names none, see `Queue.submit`.
     """
     platform: str = "file"
-    """Where it was read, and so where a reply could go: reddit, discord, slack, kafka, http or file."""
+    """Where it was read, and so where a reply could go: the name of a platform, or http or file."""
     markup: Markup = Markup.REDDIT
     channel: str | None = None
     thread: str | None = None

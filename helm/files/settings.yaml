@@ -38,6 +38,10 @@ kafka_topics: settings
 kafka_username: settings
 log_format: settings
 log_level: settings
+matrix_homeserver: settings
+matrix_moderator_level: settings
+matrix_rooms: settings
+matrix_token: secrets
 max_attempts: settings
 metrics_host: settings
 metrics_port: settings

@@ -53,7 +53,7 @@ tls: {{ eq $url.scheme "rediss" | quote }}
 
 {{/* The sources that get a Deployment, as a YAML list. */}}
 {{- define "nativelike.sources" -}}
-{{- $switches := dict "reddit" "reddit_subreddits" "kafka" "kafka_topics" "discord" "discord_channels" "slack" "slack_channels" -}}
+{{- $switches := dict "reddit" "reddit_subreddits" "kafka" "kafka_topics" "discord" "discord_channels" "slack" "slack_channels" "matrix" "matrix_rooms" -}}
 {{- range $source, $switch := $switches }}
 {{- if or (get $.Values.settings $switch) (has $source $.Values.ingest.always) (and (eq $source "slack") $.Values.secrets.slack_app_token) }}
 - {{ $source }}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from nativelike.model.glossary.translations import LANGUAGES
+from nativelike.model.results import Markup
 from nativelike.stream.store.communities import Mode
 
 
@@ -59,10 +60,16 @@ class Page:
 
 
 class Responder(Protocol):
-    """Both methods block, and neither raises."""
+    """Each method blocks, and none raises."""
 
-    def handle(self, name: str, caller: Caller, text: str = "") -> list[Page]:
-        """From a command's name and text to its private answer, which has at least one page."""
+    def handle(self, name: str, caller: Caller, text: str = "", markup: Markup | None = None) -> list[Page]:
+        """From a command's name and text to its private answer, which has at least one page.
+
+        `markup` is the text's, if that is not the Style's.
+        """
+
+    def is_answering(self, caller: Caller) -> bool:
+        """Whether the mode and any pause let this caller ask for meanings now."""
 
     def complete(self, caller: Caller, typed: str, count: int) -> list[tuple[str, str]]:
         """Forms and their meanings, as plain text, for a `define` that is being typed."""

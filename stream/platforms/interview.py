@@ -26,15 +26,17 @@ class Interview(Generic[S]):
                 if current or optional:
                     return
                 continue
-            value = text.replace(",", " ").split() if isinstance(current, tuple) else text
             try:
-                checked = getattr(self.settings.model_validate({name: value}), name)
+                self.keep(name, text.replace(",", " ").split() if isinstance(current, tuple) else text)
+                return
             except ValidationError as error:
                 print(f"  {error.errors()[0]['msg'].removeprefix('Value error, ')}")
-                continue
-            self.settings = self.settings.model_copy(update={name: checked})
-            self.answers[name] = text if secret else checked
-            return
+
+    def keep(self, name: str, value: object) -> None:
+        """Take this as the answer. Raises ValidationError."""
+        checked = getattr(self.settings.model_validate({name: value}), name)
+        self.settings = self.settings.model_copy(update={name: checked})
+        self.answers[name] = value if self.settings.is_secret(name) else checked
 
     def until_accepted(
         self, check: Callable[[S], Identity], questions: Mapping[str, str], optional: str = ""

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from nativelike.stream.platforms import discord, kafka, reddit, slack, webhook
+from nativelike.stream.platforms import discord, kafka, matrix, reddit, slack, webhook
 from nativelike.stream.platforms.platform import Platform, Posting
 
-_ALL: list[Platform[Any]] = [reddit.PLATFORM, kafka.PLATFORM, discord.PLATFORM, slack.PLATFORM, webhook.PLATFORM]
+_ALL: list[Platform[Any]] = [module.PLATFORM for module in (reddit, kafka, discord, slack, matrix, webhook)]
 
 PLATFORMS = {platform.name: platform for platform in _ALL}
 POSTING: dict[str, Posting[Any]] = {platform.name: platform.posting for platform in _ALL if platform.posting}

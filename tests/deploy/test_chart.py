@@ -46,6 +46,7 @@ def test_no_values_give_a_whole_install_of_this_version():
     [
         {"settings": {"reddit_subreddits": ["casual"], "kafka_topics": "a,b", "discord_channels": []}},
         {"settings": {"discord_channels": ["100000000000000301"]}, "secrets": {"slack_app_token": "xapp-1"}},
+        {"settings": {"matrix_rooms": ["#general:example.org", "!aB1"], "reddit_subreddits": ["casual"]}},
     ],
 )
 def test_deploys_the_sources_that_run_would_start(values):

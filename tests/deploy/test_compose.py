@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from nativelike.stream.platforms.table import PLATFORMS
 from nativelike.stream.settings import variable
 from nativelike.workers.settings import Settings
 from tests.deploy.chart import ROOT, tool
@@ -48,17 +49,19 @@ def test_needs_no_settings_and_profiles_add_the_rest(compose):
     plain = compose().keys()
     assert plain == {"redis", "score", "bot", "server", "prometheus", "grafana"}
     assert compose("COMPOSE_PROFILES=kafka,gpu").keys() - plain == {"kafka", "ingest-kafka", "score-gpu"}
+    for name in (name for name, platform in PLATFORMS.items() if platform.reading):
+        assert compose(f"COMPOSE_PROFILES={name}")[f"ingest-{name}"]["command"] == ["ingest", name]
 
 
 def test_opens_ports_only_to_this_machine_and_mounts_files_that_exist(compose):
-    services = compose("COMPOSE_PROFILES=kafka,gpu,reddit,discord,slack").values()
+    services = compose("COMPOSE_PROFILES=kafka,gpu,reddit,discord,slack,matrix").values()
     assert {port["host_ip"] for service in services for port in service.get("ports", ())} == {"127.0.0.1"}
     mounts = [v for service in services for v in service.get("volumes", ()) if v["type"] == "bind"]
     assert mounts and all(Path(mount["source"]).is_file() and mount["read_only"] for mount in mounts)
 
 
 def test_prometheus_accepts_its_files_and_finds_every_worker(compose, tmp_path):
-    services = compose("COMPOSE_PROFILES=kafka,gpu,reddit,discord,slack")
+    services = compose("COMPOSE_PROFILES=kafka,gpu,reddit,discord,slack,matrix")
     for mount in services["prometheus"]["volumes"]:
         if mount["type"] == "bind":
             shutil.copy(mount["source"], tmp_path / Path(mount["target"]).name)

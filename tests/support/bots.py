@@ -154,4 +154,6 @@ def scoring(start_roles, detector):
     """scoring(store) runs the real detector on it until the test ends."""
     from nativelike.workers.score import score_role
 
+    # The first time, this compiles kernels for longer than a command waits.
+    detector.warm_up()
     return lambda store: start_roles(store, score_role(detector=detector))

@@ -370,8 +370,11 @@ class PostingSlack(Posting, SlackServer):
 SITES = {"reddit": PostingReddit, "discord": PostingDiscord, "slack": PostingSlack}
 
 
-@pytest.fixture(params=list(SITES))
+@pytest.fixture(params=[*SITES, "matrix"])
 def site(request):
     """Each platform in turn. `only(...)`, in tests.support.bots, narrows it."""
+    if request.param == "matrix":
+        yield request.getfixturevalue("matrix")
+        return
     with SITES[request.param]() as server:
         yield server

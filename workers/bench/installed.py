@@ -7,7 +7,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-IMAGE = ("discord", "slack")
+IMAGE = ("discord", "slack", "matrix")
 """The extras that the image has."""
 LEFT_OUT = ("train", "l1", "bench")
 

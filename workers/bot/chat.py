@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nativelike.model import NativelikeError
 from nativelike.model.glossary.translations import LANGUAGES, chosen_language, language_of
+from nativelike.model.results import Markup
 from nativelike.stream.platforms.commands import ASKING, SLASHED, SUBCOMMANDS, Caller, Page
 from nativelike.stream.platforms.paging import Message, Row, paged
 from nativelike.stream.platforms.table import POSTING
@@ -41,11 +42,12 @@ class Chat:
         self._languages = LanguageChoices(store.connection)
         self._answers.warm_up()
 
-    def handle(self, name: str, caller: Caller, text: str = "") -> list[Page]:
+    def handle(self, name: str, caller: Caller, text: str = "", markup: Markup | None = None) -> list[Page]:
         words = Wording(None)
         try:
             words = Wording(language := self._language_of(caller), self._style.prefix)
-            reply = self._dispatch(name, caller, text.strip(), Reader(caller.community, language, self._style.markup))
+            reader = Reader(caller.community, language, markup or self._style.markup)
+            reply = self._dispatch(name, caller, text.strip(), reader)
         except (ScanTimeoutError, *OUTAGES):
             reply = words.say("I cannot answer just now. Please try again in a minute.")
         except NativelikeError as error:
@@ -64,10 +66,18 @@ class Chat:
             return []
         return [(sense.form, sense.translation or sense.meaning) for sense in senses]
 
+    def is_answering(self, caller: Caller) -> bool:
+        try:
+            return self._is_answering(caller)
+        except (NativelikeError, *OUTAGES):
+            return False
+
     def _dispatch(self, name: str, caller: Caller, text: str, reader: Reader) -> Message | str:
         words = Wording(reader.language, self._style.prefix)
         if (command := (ASKING | SUBCOMMANDS).get(name)) is None:
-            names = {**SLASHED, **{f"nativelike {key}": about for key, about in SUBCOMMANDS.items()}}
+            # A platform without buttons has no menu on its messages either.
+            typed = SLASHED if self._style.buttons else ASKING
+            names = typed | {f"nativelike {key}": about for key, about in SUBCOMMANDS.items()}
             return Message("The commands:", [Row(self._style.prefix + key, [c.about]) for key, c in names.items()])
         metrics.COMMANDS.labels(self._platform, name).inc()
         if command.moderators_only and not caller.is_moderator():
@@ -132,10 +142,11 @@ class Chat:
         community, communities = caller.community, self._store.communities
         settings, wanted = communities.settings(community), self._store.suggestions.pending(community)
         posts = PostLog(self._store.connection).recent(8, community)
+        reports = f"{self._style.prefix}nativelike reports"
         facts = [
             f"The mode of {community} is {settings.mode}: {MODES[settings.mode]}.",
             "It is paused." * communities.is_paused(community),
-            "" if settings.moderators_channel else "Use /nativelike reports in your moderators' channel.",
+            "" if settings.moderators_channel else f"Use {reports} in your moderators' channel.",
             wording.waiting(wanted),
             "The latest in its log:" if posts else "Its log is empty.",
         ]
@@ -148,7 +159,7 @@ class Chat:
 
     def _pause(self, caller: Caller, text: str) -> str:
         self._as(caller).configure(caller.community, paused=True)
-        return "Paused. /nativelike resume ends the pause."
+        return f"Paused. {self._style.prefix}nativelike resume ends the pause."
 
     def _resume(self, caller: Caller, text: str) -> str:
         self._as(caller).configure(caller.community, paused=False)

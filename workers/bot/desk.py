@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from nativelike.stream.platforms.destination import Destination
-from nativelike.stream.platforms.table import CHAT
+from nativelike.stream.platforms.table import CHAT, POSTING
 from nativelike.stream.store import Store
 from nativelike.stream.store.communities import Mode
 from nativelike.stream.store.ledger import Ledger
@@ -65,7 +65,8 @@ class Desk:
         if self.destination is None:
             return f"the bot has no credentials to post on {self.platform.title()}"
         if kind in NOTICES and self.platform in CHAT and not settings.moderators_channel:
-            return "there is no moderators' channel: use /nativelike reports in one"
+            keyword = POSTING[self.platform].keyword(self.settings)
+            return f"there is no moderators' channel: use {keyword} reports in one"
         return ""
 
     def notice(self, kind: PostKind, community: str, occasion: object, heading: str) -> Post:

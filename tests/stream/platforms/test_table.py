@@ -35,7 +35,7 @@ def test_the_command_line_starts_without_any_services_library():
     code = "import sys; from nativelike.workers.cli import build_app; build_app(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "nativelike.stream.platforms.table" in loaded
-    assert not loaded & {"praw", "kafka", "discord", "slack_sdk", "httpx", "redis", "torch"}
+    assert not loaded & {"praw", "kafka", "discord", "slack_sdk", "mautrix", "httpx", "redis", "torch"}
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,9 @@ def test_the_command_line_starts_without_any_services_library():
         ("https://app.slack.com/client/T1/C301", "C301"),
         ("https://team.slack.com/archives/C301/p1700000000000200", "1700000000.000200"),
         ("https://team.slack.com/archives/C301/p1700000000000200?thread_ts=1690000000.000100", "1690000000.000100"),
+        ("https://matrix.to/#/!aB1:example.org?via=example.org", "!aB1:example.org"),
+        ("https://matrix.to/#/%21aB-_1/%24Ev_-1?via=example.org", "$Ev_-1"),
+        ("https://app.element.io/#/room/#general:example.org/$Ev1", "$Ev1"),
         ("t3_abc12", "t3_abc12"),
     ],
 )

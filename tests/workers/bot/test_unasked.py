@@ -32,7 +32,7 @@ def test_a_thread_gets_one_glossary_which_is_edited_in_place(site, bot):
     assert "writer" not in posted.text.lower()
 
 
-@only("discord", "slack")
+@only("discord", "slack", "matrix")
 def test_a_channel_shares_one_glossary_for_an_hour(site, bot):
     hour = time.time() // 3600 * 3600
     for text, created in (("gobsmacked", hour + 3598), ("knackered", hour + 3599), ("chuffed", hour + 3600)):
