@@ -46,7 +46,7 @@ redis:
 
 score:
   replicas: 1
-  # SIGTERM lets the batch in hand finish. Raise this with batch_size on a CPU.
+  # SIGTERM lets the batch in hand finish: on a CPU, up to 100,000 characters of it.
   terminationGracePeriodSeconds: 300
   resources:
     requests: {cpu: 1, memory: 1Gi}

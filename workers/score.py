@@ -4,7 +4,7 @@ import gc
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -30,6 +30,8 @@ GIVE_WAY_SECONDS = 1.0
 """After this, a long comment has waited enough."""
 TOKENS_BETWEEN_SCANS = 600
 """On a CPU a full batch would keep a reader waiting, so scans are answered after every so many of its tokens."""
+PART_CHARACTERS = 100_000
+"""On a CPU a batch of long comments can take minutes, so it is scored and stored in parts of at most this much."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -82,10 +84,24 @@ class Scorer:
             return
         long = [job for job in work.jobs if give_way and job.comment and len(job.comment.text) > LONG]
         if rest := [job for job in work.jobs if job not in long]:
-            pause = self._answer_waiting if self._detector.device == "cpu" else None
-            self._score(rest, pause=pause, pause_after=TOKENS_BETWEEN_SCANS)
-        if long:
-            self._score(long, pause=partial(self._give_way, time.monotonic() + GIVE_WAY_SECONDS))
+            if self._detector.device == "cpu":
+                for part in self._in_turn(_parts(rest), also_held=long):
+                    self._score(part, pause=self._answer_waiting, pause_after=TOKENS_BETWEEN_SCANS)
+            else:
+                self._score(rest)
+        give_way_for_now = partial(self._give_way, time.monotonic() + GIVE_WAY_SECONDS)
+        for part in self._in_turn(_parts(long)):
+            self._score(part, pause=give_way_for_now)
+
+    def _in_turn(self, parts: Sequence[Sequence[Job]], also_held: Sequence[Job] = ()) -> Iterator[Sequence[Job]]:
+        """Keeps the later parts from being taken over meanwhile. At a stop, it leaves them to be."""
+        for number, part in enumerate(parts):
+            if number:
+                if self._runtime.stop.is_set():
+                    return
+                held = [job for later in (*parts[number:], also_held) for job in later]
+                self._retry(partial(self._consumer.renew, held))
+            yield part
 
     def _give_way(self, until: float) -> None:
         if time.monotonic() < until and not self._runtime.stop.is_set():
@@ -100,7 +116,7 @@ class Scorer:
         """One at a time, so that the comment that killed a worker, if any did, takes the blame alone."""
         metrics.RECLAIMED.inc(len(jobs))
         limit = self._runtime.settings.max_attempts
-        for job in jobs:
+        for (job,) in self._in_turn([[job] for job in jobs]):
             if job.comment and self._retry(partial(self._consumer.count_attempt, job)) > limit:
                 self._finish([(job, f"it was being scored alone when a worker died, {limit} times")])
             else:
@@ -169,6 +185,19 @@ class Scorer:
 
     def _retry(self, action: Callable[[], T]) -> T:
         return self._runtime.retry(NAME, action)
+
+
+def _parts(jobs: Sequence[Job]) -> list[list[Job]]:
+    parts: list[list[Job]] = []
+    room = 0
+    for job in jobs:
+        size = len(job.comment.text) if job.comment else 0
+        if not parts or size > room:
+            parts.append([])
+            room = PART_CHARACTERS
+        parts[-1].append(job)
+        room -= size
+    return parts
 
 
 def _time_stage(stage: str, seconds: float) -> None:

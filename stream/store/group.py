@@ -49,6 +49,10 @@ class Member:
             self._next_claim = time.monotonic() + min(self._claim_after / 2, 5)
         return entries
 
+    def renew(self, stream: str, entries: list[str]) -> None:
+        """Any that have been acknowledged stay so."""
+        self._call(lambda: self._redis.xclaim(stream, self._group, self._name, 0, entries, justid=True))
+
     def forget_departed(self) -> None:
         """Every restart leaves a member's name behind."""
         for stream in self._streams:

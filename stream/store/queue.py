@@ -153,6 +153,10 @@ class Consumer:
             self._connection.batch().add("XACK", self._scans, "score", *ids).add("XDEL", self._scans, *ids).run()
         return [fields["ticket"] for _, fields in entries]
 
+    def renew(self, jobs: Sequence[Job]) -> None:
+        """Say that these are still in hand, so that `claim_after` starts again for them."""
+        self._member.renew(self._queue, [job.entry for job in jobs])
+
     def count_attempt(self, job: Job) -> int:
         """Call before scoring a reclaimed job alone. Returns how many such attempts there have now been."""
         return int(self._attempt([job.slot, job.entry]))

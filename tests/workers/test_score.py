@@ -82,6 +82,28 @@ def test_a_stop_finishes_the_batch_in_hand(store, detector):
     assert (len(list(store.results)), store.queue.backlog()) == (2, 1)
 
 
+def test_a_stop_leaves_the_later_parts_of_a_long_batch_to_another_worker(store, detector, monkeypatch):
+    monkeypatch.setattr(score, "PART_CHARACTERS", 2 * len(TEXT))
+    runtime = Runtime(Settings(), store)
+    store.queue.submit([Comment(name, TEXT) for name in "abcde"])
+    runtime.run([score_role(detector=with_hook(detector, lambda texts: runtime.stop.set()))])
+    assert [result.comment.id for result in store.results] == ["a", "b"]
+    assert drain(store, detector, claim_after_seconds=0.01) == {name: ["ballpark figure"] for name in "abcde"}
+
+
+def test_a_long_batch_is_not_taken_over_while_it_makes_progress(store, detector, monkeypatch):
+    monkeypatch.setattr(score, "PART_CHARACTERS", len(TEXT))
+    redis, queue, taken_over = store.connection.redis, store.connection.key("jobs"), []
+
+    def take_an_hour(texts):
+        taken_over.extend(store.queue.consumer(claim_after=1800).take(64).jobs)
+        held = redis.xpending_range(queue, "score", "-", "+", 64)
+        redis.xclaim(queue, "score", held[0]["consumer"], 0, [job["message_id"] for job in held], idle=3_600_000)
+
+    found = drain(store, with_hook(detector, take_an_hour), *(Comment(name, TEXT) for name in "abc"))
+    assert (sorted(found), taken_over) == (["a", "b", "c"], [])
+
+
 def test_a_long_comment_gives_way_to_those_beside_and_behind_it(store, detector, monkeypatch):
     monkeypatch.setattr(score, "GIVE_WAY_SECONDS", 600)
     stored_first = []
