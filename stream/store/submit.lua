@@ -32,7 +32,8 @@ end
 local delete
 
 local function drop_copies(r, id, version)
-  for digest in string.gmatch(r.twins, '%S+') do
+  local strays = prefix .. 'twins:' .. r.community .. '\n' .. id
+  for digest in string.gmatch(r.twins .. (redis.call('GETDEL', strays) or ''), '%S+') do
     delete(find(r.community, id .. '~' .. digest), id .. '~' .. digest, version, r.about)
   end
   r.twins = ''

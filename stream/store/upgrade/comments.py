@@ -1,6 +1,7 @@
 """Format 1's comments, results and dead letters. Its ids were unique, so each is its own slot."""
 
 import json
+import re
 from dataclasses import asdict, replace
 
 from nativelike.model import Flag
@@ -61,6 +62,10 @@ def _record(steps: Steps, batch: Batch, id_: str, old: dict[str, str], ends: int
         body=layout.body(comment, text=state != "d" or bool(comment.text)),
     )
     batch.add("SET", steps.key("c", id_), "\t".join(record), *expiry)
+    if expiry and (twin := re.fullmatch(r"(.+)~([0-9a-f]{16})", id_)):
+        # Its id may have been taken by another community's comment, which a deletion in this one never reads.
+        twins = steps.key("twins", f"{comment.community}\n{twin[1]}")
+        batch.add("APPEND", twins, f" {twin[2]}").add("PEXPIRE", twins, steps.connection.retention_ms)
     milliseconds, sequence = old["entry"].split("-")
     batch.add("ZADD", steps.key("upgrade", "order"), 0, f"{milliseconds:0>15}-{sequence:0>9} {id_}")
 

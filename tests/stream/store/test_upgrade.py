@@ -128,6 +128,19 @@ def test_deletions_are_remembered_and_new_ones_find_everything(upgraded):
     assert not re.search("Zebras|Giraffes|blorptastic", everything_in(upgraded))
 
 
+@pytest.mark.parametrize("first", [[], [Comment("twin", community="bakers", deleted=True)]])
+def test_a_comment_that_was_renamed_for_another_communitys_id_is_deleted_under_its_own(old, first):
+    client = old.connection.redis
+    (key,) = client.keys("nativelike:comment:twin~*")
+    client.hset(key, "comment", client.hget(key, "comment").replace("bakers", "r/South"))
+    old.connection.check()
+    old.queue.submit(first)
+    assert "Zebras" in everything_in(old)
+    old.queue.submit([Comment("twin", community="south", deleted=True)])
+    assert "Zebras" not in everything_in(old)
+    assert bool(old.results.get(Ref("bakers", "twin"))) == (not first)
+
+
 def test_dead_letters_are_whole_and_can_be_replayed(upgraded):
     letters = {letter.key: letter for letter in upgraded.dead}
     assert len(letters) == 4
