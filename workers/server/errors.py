@@ -9,6 +9,7 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import BaseModel, Field
+from redis import OutOfMemoryError
 from starlette.routing import compile_path
 
 from nativelike.model import NativelikeError, TextTooLongError
@@ -96,5 +97,7 @@ async def _handle(request: Request, error: Exception) -> Response:
             return refusal(request, 503, f"{error}; is `nativelike score` running?")
         case NativelikeError():
             return refusal(request, 422, str(error))
+        case OutOfMemoryError():
+            return refusal(request, 503, "Redis is full; try again once comments have expired, or raise its maxmemory")
     request.app.state.context.store.connection.reconnect()
     return refusal(request, 503, REDIS_AWAY)

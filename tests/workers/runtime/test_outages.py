@@ -44,7 +44,8 @@ def test_a_full_redis_still_lets_one_sign_in_revoke_delete_pause_and_export(serv
     settle(store, *(Comment(id_, f"Zebra {id_}, gobsmacked") for id_ in "abc"))
     store.queue.submit([Comment("d", "Queued.")])
     store.connection.redis.config_set("maxmemory", 1)
-    assert api.post("/v1/comments", json=[{"text": "No room."}, {"id": "a", "deleted": True}]).status_code == 503
+    refused = api.post("/v1/comments", json=[{"text": "No room."}, {"id": "a", "deleted": True}])
+    assert (refused.status_code, "Redis is full" in refused.json()["detail"]) == (503, True)
     assert api.delete("/v1/comments/b").status_code == api.post("/v1/session").status_code == 204
     assert api.put("/v1/pause", json={"paused": True}).status_code == 204
     assert api.patch("/v1/communities/default", json={"paused": True}).json()["paused"]
