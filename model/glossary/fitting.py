@@ -74,6 +74,9 @@ def is_misinflected(wanted: Pattern, hits: Sequence[Hit], pos: str) -> bool:
 
 def is_coinage(token: str, how: str, entry: Entry) -> bool:
     """A lone word in another part of speech than its entry's, as "simping" is, where nothing likelier explains it."""
+    if "slur" in entry.tags:
+        # "knackered" has nothing to do with the slur "knacker", and to say so would accuse the writer.
+        return False
     if DERIVED in how:
         return entry.pos == "adj" and entry.use == "always"
     return ADJECTIVE not in how and (entry.use == "always" or not is_ordinary(token)) and token not in GRAMMAR_WORDS

@@ -9,14 +9,15 @@ from nativelike.model.glossary.community import Community
 from nativelike.model.glossary.patterns import Shape
 from nativelike.model.glossary.plain import replacement
 from nativelike.model.manifest import Levels
+from nativelike.model.ranking.ranker import CLOSE
 from nativelike.model.results import Certainty, Flag, Level
 from nativelike.model.scanning.windows import Finding, without_overlap
 from nativelike.model.text.sentences import Tokens
 
 UNSURE = 0.5
 """A flag is unsure if it is this likely to be no expression, or to have another meaning."""
-REWRITTEN = 0.8
-LEAST_FIT = {Level.ASKED: 0.25, Level.DEFAULT: 0.45, Level.STRICT: 0.45}
+REWRITTEN = 0.9
+LEAST_FIT = {Level.ASKED: 0.25, Level.DEFAULT: 0.65, Level.STRICT: 0.88}
 """A meaning that is less likely to fit is not given: the glossary probably lacks the sense."""
 
 
@@ -41,7 +42,7 @@ def to_flags(
                 if community and community.entries:
                     entry, other = entry and community.corrected(entry), other and community.corrected(other)
                 flag = _flag(text, tokens, judged, entry, certainty(judged, levels), other)
-                if finding.fit < LEAST_FIT[level]:
+                if _given_fit(finding) < LEAST_FIT[level]:
                     flag = replace(flag, meaning=None, sense=None, other_meaning=None)
                 found.append(flag if judged is finding else replace(flag, features={"logit": logit(finding.score)}))
     found.sort(key=lambda flag: -flag.score)
@@ -69,6 +70,11 @@ def certainty(finding: Finding, levels: Levels) -> Certainty:
     if finding.other is not None or finding.nothing > UNSURE or (finding.entry is not None and finding.fit < UNSURE):
         return Certainty.UNSURE
     return Certainty.SURE if finding.nothing <= levels.sure and finding.fit >= levels.sure_fit else Certainty.LIKELY
+
+
+def _given_fit(finding: Finding) -> float:
+    """The least chance that a meaning which is given fits. Two close senses share it, and both are given."""
+    return finding.fit if finding.other is None else finding.fit * (1 + CLOSE)
 
 
 def _shifted(finding: Finding, shift: float) -> Finding:

@@ -43,6 +43,12 @@ def test_expressions_are_flagged_with_meanings_and_plain_text_is_not(detector):
     assert plain.flags == ()
 
 
+def test_a_word_for_tired_people_and_broken_things_has_a_meaning_that_covers_both(detector):
+    for result in detector.scan(["I'm knackered", "I am knackered.", "My laptop is knackered."]):
+        [flag] = result.flags
+        assert "tired" in flag.meaning and "broken" in flag.meaning and flag.plain in (None, "worn out")
+
+
 @pytest.mark.parametrize("prefix", ["😀👩‍👩‍👧 ", "Tom &amp; I say **this**: ", "[See](https://example.com/a).\r\n\r\n"])
 def test_offsets_are_exact(detector, prefix):
     flags = detector.scan([prefix + TEXT])[0].flags

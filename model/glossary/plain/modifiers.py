@@ -20,7 +20,9 @@ def fit_adjective(site: Site, plain: list[str]) -> list[str] | None:
         return None
     if site.before in usage.SCALING and words[0] in usage.UNGRADED:
         return None
-    if cue in ("be", "been", "being") and words[0] in usage.ACTIVITIES:
+    if cue in usage.LINKING | {"be", "been", "being"} and words[0] in usage.ACTIVITIES:
+        return None
+    if _goes_on(site):
         return None
     if cue in usage.GET and words[-1] not in usage.CHANGES:
         return None
@@ -42,6 +44,12 @@ def fit_adjective(site: Site, plain: list[str]) -> list[str] | None:
     return words if _is_predicate(site) else None
 
 
+def _goes_on(site: Site) -> bool:
+    """A word beside the match belongs to the idiom too: "as clear as mud", "not the brightest crayon in the box"."""
+    compared = site.before == "as" and "as" in site.form and site.after != "as"
+    return compared or ("the" in site.form and (site.after, site.at(site.end + 1)) == ("in", "the"))
+
+
 def _is_graded(words: list[str]) -> bool:
     return len(words) == 2 and (words[0] == "very" or words[0].endswith("ly"))
 
@@ -61,7 +69,8 @@ def _compared(site: Site, words: list[str]) -> list[str] | None:
     written = site.at(site.places[-1])
     if len(site.hows) > 1 or lexicon.ADJECTIVE not in site.hows[0] or len(words) > 1:
         return None
-    if not (site.after == "than" or site.precedes_noun() or _is_predicate(site)):
+    predicate = _is_predicate(site) and site.before not in ("a", "an")
+    if not (site.after == "than" or site.precedes_noun() or predicate):
         return None
     most = written.endswith("st")
     known = inflections(words[0], "adj")

@@ -166,3 +166,10 @@ def test_every_shipped_entry_matches_its_own_form():
         return any(number in match.senses for match in glossary.find(tokens))
 
     assert [entry.form for number, entry in enumerate(glossary.entries) if not matches(number, entry.form)] == []
+
+
+def test_no_verb_is_coined_from_a_slur():
+    for tags, expected in (((), 1), (("slur",), 0)):
+        glossary = Glossary([Entry("knacker", "a person", "n", tags=tags)])
+        assert len(glossary.find(["i", "am", "knackered"])) == expected
+        assert glossary.find(["those", "knackers"])

@@ -43,6 +43,9 @@ COMMUNITY = Community(
         Entry("off the bat", "at once", "adv", plain="immediately"),
         Entry("shitshow", "a mess", "n", plain="total mess"),
         Entry("aussie", "an Australian", "n", plain="Australian"),
+        Entry("clear as mud", "unclear", "adj", plain="unclear"),
+        Entry("not the brightest crayon", "stupid", "adj", plain="not very clever"),
+        Entry("game", "willing", "adj", plain="willing"),
         Entry("straya", "Australia", "n", plain="Australia"),
     )
 )
@@ -74,12 +77,17 @@ COMMUNITY = Community(
         ("Yes, I feel you.", "Yes, I understand."),
         ("I reckon it's fine, and they reckon we won.", "I think it's fine, and they think we won."),
         ("He got hammered.", "He got very drunk."),
+        ("It is clear as mud.", "It is unclear."),
         ("We are cooked.", "We are doomed."),
         ("I met two aussies in straya.", "I met two Australians in Australia."),
         ("It was a shitshow.", "It was a total mess."),
         # A replacement would not suit the word before it or after it.
         ("We are a bit cooked.", "We are a bit cooked [sure to fail]."),
         ("He was being tongue in cheek.", "He was being tongue in cheek [not serious]."),
+        ("You sound tongue in cheek.", "You sound tongue in cheek [not serious]."),
+        ("It is as clear as mud.", "It is as clear as mud [unclear]."),
+        ("He is not the brightest crayon in the box.", "He is not the brightest crayon [stupid] in the box."),
+        ("You got a gamer!", "You got a gamer [willing]!"),
         ("She got chuffed.", "She got chuffed [pleased]."),
         ("He is batshit insane.", "He is batshit [crazy] insane."),
         ("He refused flat out.", "He refused flat out [simply]."),

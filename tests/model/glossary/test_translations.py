@@ -44,6 +44,15 @@ def test_each_shipped_file_can_be_read_and_translates_something(language):
     assert translated == (SHIPPED / "translations" / f"{language}.csv").exists()
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_expressions_that_the_manual_shows_have_examples_and_translations(language):
+    shown = {"ballpark figure", "fob someone off", "pipe dream", "knackered"}
+    entries = [entry for entry in Glossary.shipped().entries if entry.form in shown]
+    translations = Translations(SHIPPED)
+    assert {entry.form for entry in entries} == shown
+    assert all(entry.example and translations.of(entry, language) for entry in entries)
+
+
 def test_locales_give_a_language_only_if_it_is_theirs():
     locales = ["es-419", "pt_PT.UTF-8", "DE", "zh-CN", "zh-Hans-HK", "zh-TW", "zh-Hant", "en-GB", "uk", ""]
     assert list(map(language_of, locales)) == ["es", "pt-BR", "de", "zh-Hans", "zh-Hans", *[None] * 5]

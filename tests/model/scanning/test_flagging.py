@@ -44,6 +44,21 @@ def test_a_meaning_that_is_unlikely_to_fit_is_not_given_but_a_mute_still_holds()
     assert not flags(community=Community(mutes=frozenset({"banger"})), fit=0.3)
 
 
+@pytest.mark.parametrize(
+    ("fit", "explained", "rewritten"),
+    [(0.6, {Level.ASKED}, False), (0.85, {Level.ASKED, Level.DEFAULT}, False), (0.95, set(Level), True)],
+)
+def test_a_stricter_level_needs_a_surer_meaning_and_a_rewrite_the_surest(fit, explained, rewritten):
+    found = {level: flag for level in Level for flag in flags(level, fit=fit)}
+    assert {level for level, flag in found.items() if flag.meaning} == explained
+    assert {bool(flag.plain) for flag in found.values()} == {rewritten}
+
+
+def test_two_close_senses_are_given_where_either_alone_would_be_withheld():
+    assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.5)] == [("a great song", "x")]
+    assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.3)] == [(None, None)]
+
+
 def test_an_easy_expression_is_only_for_a_reader_who_asked():
     assert flags(Level.ASKED, score=0.05, nothing=0.1)
     assert not flags(score=0.05, nothing=0.1)
