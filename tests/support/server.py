@@ -71,15 +71,31 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A fresh browser profile. A script error or a breach of the content security policy fails the test."""
-    with browser.new_context(viewport={"width": 1360, "height": 900}, reduced_motion="reduce") as context:
-        page, faults = context.new_page(), []
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        yield page
+def new_page(browser):
+    """Each is in a fresh browser profile. A script error or a breach of the content security policy fails the test."""
+    faults = []
+    with ExitStack() as contexts:
+
+        def start(**options):
+            options = {"viewport": {"width": 1360, "height": 900}, "reduced_motion": "reduce"} | options
+            page = contexts.enter_context(browser.new_context(**options)).new_page()
+            page.set_default_timeout(60_000)
+            page.on("pageerror", lambda error: faults.append(error.stack))
+            page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+            return page
+
+        yield start
     assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def phone(new_page):
+    return new_page(viewport={"width": 340, "height": 700}, has_touch=True)
 
 
 def visit(page, api, view="feed", token=TOKEN):
@@ -87,13 +103,13 @@ def visit(page, api, view="feed", token=TOKEN):
     page.locator("h1").wait_for()
 
 
-def log_post(store, id_, state, created, kind="glossary", heading=""):
+def log_post(store, id_, state, created, kind="glossary", heading="", community="bakers"):
     """Writes to the bot's log as the bot does."""
     from nativelike.stream.store.ledger import Ledger
     from nativelike.stream.store.posts import Line, Post, PostKind, PostState
 
     lines = (Line("gobsmacked", "very surprised"),) if kind == "glossary" else ()
-    post = Post(id_, PostKind(kind), "bakers", "reddit", created, PostState(state), heading=heading, lines=lines)
+    post = Post(id_, PostKind(kind), community, "reddit", created, PostState(state), heading=heading, lines=lines)
     ledger = Ledger(store.connection, "reddit", 30)
     assert ledger.acquire()
     with ledger.change() as change:

@@ -33,8 +33,16 @@ export const undoLast = () => inTurn(() => (takeBackLast ? takeBackLast() : say(
 
 /** The first click may bring another button under the pointer, which the second was never meant for. */
 export function ignoreDoubleClicks() {
+  let last;
+  // A browser need not count taps as it counts clicks.
+  const isSecondTap = ({ timeStamp, x, y }) =>
+    matchMedia("(pointer: coarse)").matches && last && timeStamp - last.timeStamp < 500 && Math.hypot(x - last.x, y - last.y) < 24;
   addEventListener("click", (event) => {
-    if (event.detail < 2 || !event.target.closest("button, a")) return;
+    // A click that a key made has no `detail`.
+    if (!event.detail) return;
+    const second = event.detail > 1 || isSecondTap(event);
+    last = event;
+    if (!second || !event.target.closest("button, a")) return;
     event.preventDefault();
     event.stopPropagation();
   }, { capture: true });

@@ -15,7 +15,8 @@ export const section = (title, about, ...content) =>
   h("section.stack.titled", h("div", h("h2", title), h("p.quiet.small", about)), content);
 
 /** A row's button, for moderators only. */
-export const action = (verb, subject, onclick) => h("button.plain.changes", { onclick, "aria-label": `${verb} ${subject}` }, verb);
+export const action = (verb, subject, onclick) =>
+  h("button.plain.changes", { type: "button", onclick, "aria-label": `${verb} ${subject}` }, verb);
 
 export const badges = (tags) => tags.map((tag) => [" ", h("span.badge.warn", tag)]);
 
@@ -32,5 +33,5 @@ export function refreshTimes() {
 /** A link that came with a comment. Any scheme but the web's could run a script. */
 export function outward(address, label) {
   if (!/^https?:\/\//i.test(address ?? "")) return null;
-  return h("a.button.plain", { href: address, target: "_blank", rel: "noopener noreferrer" }, label, icon("source"));
+  return h("a.button.plain", { href: address, target: "_blank", rel: "noopener noreferrer" }, h("span", label), icon("source"));
 }

@@ -11,10 +11,7 @@ export const bothValues = (why, theirs, mine) => h("div.notice", h("b", why), h(
 
 export const shippedSenses = (senses, onCorrect) => h("div.notice",
   h("b", "The built-in glossary has this expression."), " Your own entry would hide these meanings.",
-  h("ul", senses.map((sense) => {
-    const button = action("Correct", `“${sense.meaning}” instead`, () => onCorrect(sense));
-    return h("li.row", h("span", wording(sense)), Object.assign(button, { type: "button" }));
-  })));
+  h("ul", senses.map((sense) => h("li.row", h("span", wording(sense)), action("Reword", `“${sense.meaning}” instead`, () => onCorrect(sense))))));
 
 export const muted = (community, unmute) => h("div.notice",
   h("b", `It is muted in ${community},`), " so it is not flagged there.", h("label.inline", unmute, "Unmute it"));

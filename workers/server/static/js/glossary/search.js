@@ -23,11 +23,11 @@ export function search(community, q, signal) {
   const row = ({ id, form, meaning, example, regions, tags }) => h("li",
     h("div", h("p", h("b", form), " ", meaning, regions.map((region) => [" ", h("span.badge", region.toUpperCase())]), badges(tags)),
       example && h("p.quiet.small", example)),
-    action("Correct", `${form}: ${meaning}`, () => editEntry("Correct the meaning", { community, form, meaning, sense: id, fixed: true })),
+    action("Reword", `${form}: ${meaning}`, () => editEntry("Correct the meaning", { community, form, meaning, sense: id, fixed: true })),
   );
   const draw = (found) => found && [
     h("p.quiet.small", { role: "status" }, found.senses.length
-      ? `${found.next ? "The first " : ""}${count(found.senses.length, "meaning")}, the community’s own among them. Muted expressions are left out.`
+      ? `${found.next ? "The first " : ""}${count(found.senses.length, "meaning")}. Muted expressions are left out.`
       : "No expression or meaning has these words, unless it is muted."),
     list(found.senses.map(row)),
     found.next && limit < MOST && h("button.older", { "aria-label": "Show more", onclick: () => again(limit + PAGE) }, "Show more"),

@@ -1,4 +1,5 @@
 // A community's settings as they are saved, with the changes that have yet to be.
+import { canChange } from "../status.js";
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const drafts = new Map();
@@ -6,7 +7,7 @@ const drafts = new Map();
 /** Unsaved changes outlast a visit to another view. */
 export const draftOf = (community) => drafts.get(community) ?? drafts.set(community, new Draft()).get(community);
 
-addEventListener("beforeunload", (event) => [...drafts.values()].some((draft) => draft.isChanged) && event.preventDefault());
+addEventListener("beforeunload", (event) => canChange() && [...drafts.values()].some((draft) => draft.isChanged) && event.preventDefault());
 
 /** Events: "edit" after anything, and a setting's name when its control must show another value. */
 class Draft extends EventTarget {
@@ -52,7 +53,7 @@ class Draft extends EventTarget {
     this.#announce([name]);
   }
 
-  /** Takes the server's settings, in which the changes `sent` have been made. Gives the names that others changed. */
+  /** Takes the server's settings, in which the changes `sent` have been made. Gives what only others changed. */
   update(saved, sent = {}) {
     const moved = Object.keys(saved).filter((name) => !same(saved[name], this.saved[name]));
     this.saved = saved;
@@ -61,7 +62,7 @@ class Draft extends EventTarget {
       else if (name in sent) change.from = saved[name];
     }
     this.#announce([...moved, ...Object.keys(sent)].filter((name) => !this.#changes.has(name)));
-    return moved.filter((name) => name !== "version" && !(name in sent));
+    return moved.filter((name) => name !== "version" && !(name in sent) && !this.#changes.has(name));
   }
 
   discard() {

@@ -22,7 +22,7 @@ export function thresholdCard(draft, { scores, default_level: usual, strict_leve
     clear.disabled = !threshold;
     slider.style.setProperty("--at", percent(threshold));
     [...histogram.children].forEach((bin, n) => bin.classList.toggle("below", (n + 0.5) / scores.length < threshold));
-    const from = (floor) => `From ${percent(Math.max(floor, threshold))}${threshold < floor ? ", the model’s own least" : ""}`;
+    const from = (floor) => `From ${percent(Math.max(floor, threshold))}${threshold < floor ? ", the lowest allowed" : ""}`;
     fill(effect, Object.entries({
       "Unasked posts": from(strict),
       "Digests": from(usual),

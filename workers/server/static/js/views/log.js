@@ -38,12 +38,12 @@ export default function log({ community, ref = "", signal }) {
     });
     return h("article.card.stack.post",
       h("header.row", h("h2", KINDS[entry.kind]), h("span.badge", { class: tone }, state),
-        h("span.quiet.small", entry.community, " · ", when(entry.created), ` · Ref ${entry.id}`),
         h("div.row.end", outward(entry.link, "Open"),
           entry.can_retract && h("button.changes", { onclick: retract, "aria-label": `Retract ${entry.id}` }, "Retract"))),
       entry.heading && h("p", entry.heading),
       entry.lines.length > 0 && lines(entry.lines),
-      entry.note && h("p.quiet.small", entry.note),
+      entry.note && h("p.quiet.small.why", entry.note),
+      h("p.quiet.small", entry.community, " · ", when(entry.created), " · ", h("span.ref", `Ref ${entry.id}`)),
     );
   }
 

@@ -30,7 +30,7 @@ export default function suggestions({ community, signal }) {
 
 function row({ community, form, origin, count: times, meaning, note, examples }) {
   const fixed = origin === "report" && Boolean(meaning);
-  const [verb, label] = fixed ? ["Correct", `Correct ${form}`] : ["Add a meaning", `Add a meaning for ${form}`];
+  const [verb, label] = fixed ? ["Reword", `Reword ${form}`] : ["Add a meaning", `Add a meaning for ${form}`];
   const accept = () => editEntry(fixed ? "Correct the meaning" : "Accept the suggestion", { community, form, meaning, suggestion: form, fixed });
   const settled = (error) => (error.status === 404 ? `Someone else has already dealt with “${form}”.` : Promise.reject(error));
   const dismiss = () => confirmChange({
@@ -43,7 +43,7 @@ function row({ community, form, origin, count: times, meaning, note, examples })
   const button = (selector, text, name, onclick) => h(selector, { onclick, "aria-label": name, "data-key": `${name} in ${community}` }, text);
   return h("li",
     h("div", h("p", h("b", form), " ", meaning),
-      h("p.quiet.small", `${community} · ${ORIGINS[origin] ?? "found in comments"} ${count(times, "time")}`),
+      h("p.quiet.small", `${community} · ${ORIGINS[origin] ?? "found in comments"} ${times === 1 ? "once" : count(times, "time")}`),
       examples.length ? examples.map((text) => h("p.note", text)) : origin !== "report" && note && h("p.note", note)),
     h("div.row.changes", button("button", verb, label, accept), button("button.plain", "Dismiss", `Dismiss ${form}`, dismiss)),
   );
