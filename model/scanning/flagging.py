@@ -17,8 +17,10 @@ from nativelike.model.text.sentences import Tokens
 UNSURE = 0.5
 """A flag is unsure if it is this likely to be no expression, or to have another meaning."""
 REWRITTEN = 0.9
-LEAST_FIT = {Level.ASKED: 0.25, Level.DEFAULT: 0.65, Level.STRICT: 0.88}
+LEAST_FIT = {Level.ASKED: 0.25, Level.DEFAULT: 0.8, Level.STRICT: 0.88}
 """A meaning that is less likely to fit is not given: the glossary probably lacks the sense."""
+PLAINLY_HARD, LEAST_FIT_IF_PLAINLY_HARD = 0.8, 0.65
+"""At such a score a literal use or a name is rare, and the reader needs the meaning most."""
 
 
 def to_flags(
@@ -42,7 +44,7 @@ def to_flags(
                 if community and community.entries:
                     entry, other = entry and community.corrected(entry), other and community.corrected(other)
                 flag = _flag(text, tokens, judged, entry, certainty(judged, levels), other)
-                if _given_fit(finding) < LEAST_FIT[level]:
+                if _given_fit(finding) < _least_fit(judged, level):
                     flag = replace(flag, meaning=None, sense=None, other_meaning=None)
                 found.append(flag if judged is finding else replace(flag, features={"logit": logit(finding.score)}))
     found.sort(key=lambda flag: -flag.score)
@@ -70,6 +72,10 @@ def certainty(finding: Finding, levels: Levels) -> Certainty:
     if finding.other is not None or finding.nothing > UNSURE or (finding.entry is not None and finding.fit < UNSURE):
         return Certainty.UNSURE
     return Certainty.SURE if finding.nothing <= levels.sure and finding.fit >= levels.sure_fit else Certainty.LIKELY
+
+
+def _least_fit(finding: Finding, level: Level) -> float:
+    return LEAST_FIT_IF_PLAINLY_HARD if level is Level.DEFAULT and finding.score >= PLAINLY_HARD else LEAST_FIT[level]
 
 
 def _given_fit(finding: Finding) -> float:

@@ -54,6 +54,10 @@ def test_a_stricter_level_needs_a_surer_meaning_and_a_rewrite_the_surest(fit, ex
     assert {bool(flag.plain) for flag in found.values()} == {rewritten}
 
 
+def test_a_plainly_hard_expression_keeps_a_meaning_that_a_milder_one_loses():
+    assert [flag.meaning for score in (0.9, 0.6) for flag in flags(score=score, fit=0.7)] == ["a great song", None]
+
+
 def test_two_close_senses_are_given_where_either_alone_would_be_withheld():
     assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.5)] == [("a great song", "x")]
     assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.3)] == [(None, None)]
