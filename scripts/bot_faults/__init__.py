@@ -1,1 +1,1 @@
-"""Runs the bot against loopback Reddit, Discord and Slack under kills, 429s and 5xxs, and checks what it posted."""
+"""Runs the bot against Synapse and loopback Reddit, Discord and Slack under kills and faults, and checks its posts."""

@@ -1,4 +1,4 @@
-"""python -m scripts.bot_faults COMMENTS, from the repository's root. Needs redis-server and the `test` extra."""
+"""python -m scripts.bot_faults COMMENTS, from the repository's root. Needs what `scripts/test` installs."""
 
 import argparse
 import random
@@ -6,8 +6,8 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack
+from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 from nativelike.model import NativelikeError
 from nativelike.stream.platforms.files.source import read_records
@@ -15,12 +15,14 @@ from nativelike.stream.records import Comment
 from nativelike.stream.store.ledger import Ledger
 from nativelike.stream.store.results import State
 from scripts import bot_faults
-from scripts.bot_faults.rig import BOTS, Rig
+from scripts.bot_faults.crowd import Crowd
+from scripts.bot_faults.rig import ANSWERER, BOTS, CHATS, Rig
 from scripts.bot_faults.verdict import judge
-from tests.support.services import wait_for
+from tests.support.matrix_site import errands
+from tests.support.synapse import PROGRAM
 
-TIMING = {"bot_delay_seconds": 1, "bot_doubt_seconds": 0.5, "claim_after_seconds": 2}
-READING = {"reddit_poll_seconds": 0.3, "reddit_recheck_seconds": 0.1, "device": "cpu"}
+TIMING = {"bot_delay_seconds": 1, "bot_doubt_seconds": 2, "claim_after_seconds": 4}
+READING = {"reddit_poll_seconds": 1, "reddit_recheck_seconds": 0.25, "device": "cpu"}
 ROUNDS_PER_SUBREDDIT = 3
 
 
@@ -29,42 +31,11 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("comments", help="any file that `nativelike ingest file` reads")
     add("--count", type=int, default=5000, help="comments to draw from it (default: %(default)s)")
-    add("--kills", type=int, default=20, help="of bot processes (default: %(default)s)")
+    add("--kills", type=int, default=20, help="of a bot, and half as many of `ingest matrix` (default: %(default)s)")
     add("--seed", type=int, default=0)
     add("--model", type=lambda path: Path(path).resolve(), help="a model folder (default: the shipped model)")
     add("--keep", type=Path, metavar="FOLDER", help="a new folder for the logs and Redis's files")
     return parser.parse_args()
-
-
-class Crowd:
-    """Writes the comments, summons the bot now and then, and edits or deletes some of what it wrote."""
-
-    def __init__(self, rig: Rig, rng: random.Random) -> None:
-        self._rig, self._rng = rig, rng
-        self._recent: list[tuple[Any, Comment]] = []
-        self.erased: list[str] = []
-
-    def write(self, texts: list[str], subreddit: str, round_: int) -> None:
-        rng, sites, written = self._rng, self._rig.sites, []
-        for site, comment in self._recent:
-            if (luck := rng.random()) < 0.05:
-                self.erased.append(site.erase(comment).id)
-            elif luck < 0.08:
-                site.rewrite(comment, rng.choice(texts)[:2000])
-        for text in texts:
-            place = rng.choices([subreddit, "watched", "asked", "discord", "slack"], [5, 1.5, 1, 1.25, 1.25])[0]
-            site, thread = sites.get(place, sites["reddit"]), f"{place} {round_} {rng.randrange(len(texts) // 40 + 1)}"
-            if place in sites:
-                comment = site.write(text[:2000], rng.choice([thread, thread, None]))
-            else:
-                site.thread(thread, subreddit=place)
-                comment = site.write(text, thread)
-                for _ in range(rng.choices([0, 1, 2], [90, 8, 2])[0]):
-                    site.write(rng.choice(["!explain", f"u/{site.username}"]), parent=comment)
-            written.append((site, comment))
-        self._recent, ids = written, [comment.id for _, comment in written]
-        unread = (State.UNKNOWN, State.QUEUED)
-        wait_for(lambda: not any(s.state in unread for s in self._rig.store.results.statuses(ids)), 600)
 
 
 def at_rest(rig: Rig) -> bool:
@@ -77,46 +48,78 @@ def at_rest(rig: Rig) -> bool:
     return planned and delivered and not busy and not store.queue.backlog()
 
 
+def kill_a_bot(rig: Rig, rng: random.Random) -> None:
+    """If no ambush is set, or nothing walks into it, at a random moment."""
+    rig.wait(lambda: not rig.ambush or at_rest(rig))
+    rig.disarm()
+    if not rig.dead():
+        time.sleep(rng.uniform(0, 2))
+        rig.kill(rng.choice(BOTS))
+
+
+def kill_the_answerer(rig: Rig, crowd: Crowd, rng: random.Random, *, by_ambush: bool) -> None:
+    """Just after the readers have asked."""
+    rig.ambush = ANSWERER if by_ambush else ""
+    crowd.ask()
+    if by_ambush:
+        rig.wait(lambda: not rig.ambush)
+    else:
+        time.sleep(rng.uniform(0, 0.5))
+        rig.kill(ANSWERER)
+
+
 def run(options: argparse.Namespace, stack: ExitStack, folder: Path) -> bool:
     rng, started = random.Random(options.seed), time.monotonic()
     texts = [item.text for item in read_records(options.comments) if isinstance(item, Comment) and item.text.strip()]
     texts, rounds = rng.sample(texts, min(len(texts), options.count)), options.kills + 1
     if len(texts) < rounds:
         raise NativelikeError(f"{options.comments}: too few comments")
+    if not PROGRAM.exists():
+        raise NativelikeError("Synapse is missing: run scripts/install-synapse")
     # A fresh subreddit every few rounds keeps posts coming after the last one has reached its cap.
     subreddits = [f"auto{number // ROUNDS_PER_SUBREDDIT}" for number in range(rounds)]
     settings = TIMING | READING | {"bot_recheck_seconds": 3600} | ({"model": options.model} if options.model else {})
     rig = Rig(stack, folder, options.seed, [*sorted(set(subreddits)), "watched", "asked"], settings)
-    rig.start("score", "ingest reddit", "ingest discord", "ingest slack", *BOTS)
+    rig.start("score", *(f"ingest {name}" for name in rig.sites), *BOTS)
     crowd = Crowd(rig, rng)
     crowd.write(texts[::rounds], subreddits[0], 0)
-    wait_for(lambda: at_rest(rig), 600)
+    crowd.wait_until_read()
+    crowd.summonses.clear()
+    rig.wait(lambda: at_rest(rig))
     posted_while_watching = sum(len(site.created) for site in rig.sites.values())
 
     caps = {"thread_cap": 2, "thread_answer_cap": 2, "daily_answer_cap": max(2, len(texts) // 250), "by": "script"}
     for name in set(subreddits):
         rig.store.communities.configure(name, mode="auto", daily_cap=max(2, len(texts) // rounds // 25), **caps)
-    for name in ("discord", "slack"):
-        rig.store.communities.configure(rig.sites[name].community, mode="auto", daily_cap=rounds, **caps)
+    for name in CHATS:
+        rig.store.communities.configure(rig.sites[name].community, mode="auto", daily_cap=2 * rounds, **caps)
     rig.store.communities.configure("asked", mode="summoned", **caps)
+    targets = cycle(("matrix", "reddit", "discord", "matrix", "slack"))
     for number in range(1, rounds):
-        if number % 2:
-            rig.ambush.set()
+        rig.ambush = next(targets) if number % 2 else ""
         crowd.write(texts[number::rounds], subreddits[number], number)
-        if rig.ambush.is_set():
-            wait_for(lambda: not rig.ambush.is_set() or at_rest(rig), 600)
-            rig.ambush.clear()
-        if not rig.dead():
-            time.sleep(rng.uniform(0, 2))
-            rig.kill(rng.choice(BOTS))
+        # Every other round, Matrix's messages, edits and redactions were written while nothing read them.
+        rig.start(*{ANSWERER} & {*rig.dead()})
+        crowd.wait_until_read()
+        kill_a_bot(rig, rng)
+        if number % 2:
+            kill_the_answerer(rig, crowd, rng, by_ambush=number % 4 == 1)
+        else:
+            crowd.ask()
         print(f"round {number}: kill -9 {', '.join(rig.dead())}", flush=True)
-        rig.start(*rig.dead())
-    wait_for(lambda: all(status.state is State.DELETED for status in rig.store.results.statuses(crowd.erased)), 600)
-    wait_for(lambda: at_rest(rig), 900)
+        rig.start(*(name for name in rig.dead() if name in BOTS or number == rounds - 1))
+    # Its commands are accepted in order, so none is still to come once a later message has been read.
+    last = rig.sites["matrix"].write("That is all.", None).id
+    rig.wait(lambda: rig.store.results.statuses([last])[0].state is not State.UNKNOWN and not errands(rig.store))
+    rig.wait(lambda: all(status.state is State.DELETED for status in rig.store.results.statuses(crowd.erased)))
+    rig.wait(lambda: at_rest(rig))
 
-    happened, faults = judge(rig, posted_while_watching)
-    print(f"comments {len(texts)}, kills {options.kills}, of them between a post and its answer {rig.ambushes}")
-    for counts in (rig.faults, happened, faults):
+    happened, faults = judge(rig, crowd, posted_while_watching)
+    bots = sum(rig.kills[name] for name in BOTS)
+    print(f"comments {len(texts)}, kills of a bot {bots}, kills of {ANSWERER} {rig.kills[ANSWERER]}")
+    ambushes = {f"kills between a post and its answer on {name}": rig.ambushes[name] for name in rig.sites}
+    ambushes["between a private answer and its receipt"] = rig.ambushes[ANSWERER]
+    for counts in (ambushes, rig.faults, happened, faults):
         print(", ".join(f"{name} {count}" for name, count in counts.items()))
     passed = not rig.dead() and not any(faults.values()) and all(site.created for site in rig.sites.values())
     print(f"{'passed' if passed else 'FAILED'} in {time.monotonic() - started:.0f} s")

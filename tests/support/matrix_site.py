@@ -72,11 +72,14 @@ class PostingMatrix(Posting, LoopbackServer):
     async def forward(self, request):
         url = yarl.URL(self.synapse.url + request.raw_path, encoded=True)
         headers = {name: request.headers[name] for name in ("Authorization",) if name in request.headers}
-        async with self._session.request(request.method, url, data=await request.read(), headers=headers) as answer:
+        try:
+            answer = await self._session.request(request.method, url, data=await request.read(), headers=headers)
             body = await answer.read()
-            self.statuses.append(answer.status)
-            if answer.ok and request.method == "PUT":
-                self._note(request, await answer.json())
+        except aiohttp.ClientConnectionError:  # A sync is often still waiting when the proxy closes.
+            return self.failure(502)
+        self.statuses.append(answer.status)
+        if answer.ok and request.method == "PUT":
+            self._note(request, await answer.json())
         return web.Response(body=body, status=answer.status, content_type=answer.content_type)
 
     def _note(self, request, answer):

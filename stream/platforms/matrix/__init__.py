@@ -13,7 +13,7 @@ _lazy = partial(Lazy, __name__)
 
 
 def _place(link: str) -> str | None:
-    found = re.match(rf"{LINK}(?:[!#][^/?]+/({EVENT_ID})|(![^/?]+))", unquote(link))
+    found = re.match(rf"{LINK}(?:[!#][^/?]+/({EVENT_ID})|([!#][^/?]+))", unquote(link))
     return found[1] or found[2] if found else None
 
 

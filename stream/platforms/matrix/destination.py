@@ -96,7 +96,8 @@ class MatrixDestination:
     @contextmanager
     def _in(self, room: str | None) -> Iterator[Room]:
         try:
-            yield Room(self._server, room or "")
+            # A moderators' room may have been set by its address.
+            yield Room.named(self._server, room or "")
         except TokenError as error:
             raise NoAccessError(str(error)) from None
 

@@ -50,6 +50,7 @@ def test_the_command_line_starts_without_any_services_library():
         ("https://matrix.to/#/!aB1:example.org?via=example.org", "!aB1:example.org"),
         ("https://matrix.to/#/%21aB-_1/%24Ev_-1?via=example.org", "$Ev_-1"),
         ("https://app.element.io/#/room/#general:example.org/$Ev1", "$Ev1"),
+        ("https://matrix.to/#/%23mods:example.org", "#mods:example.org"),
         ("t3_abc12", "t3_abc12"),
     ],
 )

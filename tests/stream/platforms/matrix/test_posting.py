@@ -55,7 +55,9 @@ def test_the_homeservers_rate_limit_is_waited_out(site, bot):
 @pytest.mark.parametrize(("loss", "said"), [("kick", "no longer in that room"), ("mute", "too low")])
 def test_lost_access_is_noticed_with_nothing_to_post(site, new_bot, loss, said):
     bot = new_bot(matrix_rooms=[site.channel])
-    bot.configure(mode="summoned", moderators_channel=site.other_channel)
+    address = f"#{site.bot.id[1:]}"
+    site.owner.call("PUT", "directory", "room", address, room_id=site.other_channel)
+    bot.configure(mode="summoned", moderators_channel=address)
     bot.hear(site.write("gobsmacked", thread=None))
     if loss == "kick":
         site.owner.call("POST", "rooms", site.channel, "kick", user_id=site.bot.id)
