@@ -19,7 +19,7 @@ UNSURE = 0.5
 REWRITTEN = 0.9
 LEAST_FIT = {Level.ASKED: 0.25, Level.DEFAULT: 0.8, Level.STRICT: 0.88}
 """A meaning that is less likely to fit is not given: the glossary probably lacks the sense."""
-PLAINLY_HARD, LEAST_FIT_IF_PLAINLY_HARD = 0.8, 0.65
+PLAINLY_HARD, LEAST_FIT_IF_PLAINLY_HARD = 0.8, 0.5
 """At such a score a literal use or a name is rare, and the reader needs the meaning most."""
 
 

@@ -46,7 +46,7 @@ def test_a_meaning_that_is_unlikely_to_fit_is_not_given_but_a_mute_still_holds()
 
 @pytest.mark.parametrize(
     ("fit", "explained", "rewritten"),
-    [(0.6, {Level.ASKED}, False), (0.85, {Level.ASKED, Level.DEFAULT}, False), (0.95, set(Level), True)],
+    [(0.4, {Level.ASKED}, False), (0.85, {Level.ASKED, Level.DEFAULT}, False), (0.95, set(Level), True)],
 )
 def test_a_stricter_level_needs_a_surer_meaning_and_a_rewrite_the_surest(fit, explained, rewritten):
     found = {level: flag for level in Level for flag in flags(level, fit=fit)}
@@ -59,7 +59,7 @@ def test_a_plainly_hard_expression_keeps_a_meaning_that_a_milder_one_loses():
 
 
 def test_two_close_senses_are_given_where_either_alone_would_be_withheld():
-    assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.5)] == [("a great song", "x")]
+    assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.4)] == [("a great song", "x")]
     assert [(flag.meaning, flag.other_meaning) for flag in flags(other=1, fit=0.3)] == [(None, None)]
 
 
