@@ -8,9 +8,12 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
+from nativelike.model.compute.simd import FAST_INT8
 from nativelike.model.reading.stored import Stored
 
 FUSED = "com.microsoft"
+LARGEST_WEIGHT = 127 if FAST_INT8 else 63
+"""Without VNNI, ONNX Runtime adds pairs of products in 16 bits, which eight-bit weights would overflow."""
 
 
 class _Graph:
@@ -30,7 +33,7 @@ class _Graph:
         weight, bias = self._stored.floats(f"{name}.weight").T, self._stored.floats(f"{name}.bias")
         if exact or not self._int8:
             return self.node("Add", self.node("MatMul", x, weight, domain=""), bias, domain="")
-        scale = np.abs(weight).max(0).clip(1e-12) / 127
+        scale = np.abs(weight).max(0).clip(1e-12) / LARGEST_WEIGHT
         return self.node("DynamicQuantizeMatMul", x, np.rint(weight / scale).astype(np.int8), scale, "", bias)
 
     def norm(self, name: str, x: str, change: str) -> str:

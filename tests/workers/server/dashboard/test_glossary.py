@@ -106,16 +106,16 @@ def test_editing_from_the_feed_shows_and_keeps_the_plain_words_and_the_offensive
 
 
 def test_a_search_of_the_shipped_glossary_corrects_one_sense_and_adds_no_entry(phone, dashboard):
-    first, second, *_ = shipped("knackered")
+    first, second, *_ = shipped("dodgy")
     visit(phone, dashboard, "glossary?community=bakers")
-    retype(phone.get_by_label("Search the built-in glossary"), "knackered")
-    tab_to(button(phone, f"Reword knackered: {second.meaning}")).press("Enter")
+    retype(phone.get_by_label("Search the built-in glossary"), "dodgy")
+    tab_to(button(phone, f"Reword dodgy: {second.meaning}")).press("Enter")
     expect(phone.get_by_role("dialog")).to_contain_text(f"This corrects one built-in meaning, “{second.meaning}”")
     retype(phone.get_by_label(MEANING), "in new words\n")
-    expect(phone.locator("search")).to_contain_text("knackered in new words")
+    expect(phone.locator("search")).to_contain_text("dodgy in new words")
     assert entries(dashboard, "meaning", "sense") == [("in new words", second.key)]
     phone.reload()
-    expect(phone.locator("search")).to_contain_text(f"knackered {first.meaning}")
+    expect(phone.locator("search")).to_contain_text(f"dodgy {first.meaning}")
 
 
 def test_a_shared_glossary_says_so_wherever_it_can_be_changed(page, dashboard):
